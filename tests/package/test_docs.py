@@ -11,6 +11,11 @@ import pytest
 from edgegait import settings
 from edgegait.cli import edgegait
 from edgegait.errors import EdgegaitError
+from edgegait.service.messages import EventRecord
+from edgegait.service.requests import REQUESTS
+from edgegait.settings.alerts import Alerts, Receiver
+from edgegait.settings.cameras import CameraSettings, ZoneSettings
+from edgegait.settings.schema import Retention, Settings
 
 ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", ROOT / "models/README.md", *sorted(ROOT.glob("docs/*.md"))]
@@ -144,8 +149,34 @@ def test_the_commands_that_the_program_itself_suggests_parse():
 
 
 def test_every_command_is_in_the_table():
-    rows = [line.split("|")[1] for line in (ROOT / "docs/commands.md").read_text().splitlines() if line[:1] == "|"]
+    rows = [line for line in (ROOT / "docs/commands.md").read_text().splitlines() if line[:1] == "|"]
     assert set(all_commands()) - {span.split()[0] for row in rows for span in spans(row)} == set()
+
+
+def names_in(*pages):
+    """Every word that the pages set as code."""
+    texts = [(ROOT / "docs" / page).read_text() for page in pages]
+    return set(re.findall(r"\w+", " ".join(code for text in texts for code in spans(text) + blocks(text, "toml"))))
+
+
+def keys_under(table):
+    return set(table.__struct_fields__).union(*map(keys_under, table.__subclasses__()))
+
+
+def test_every_setting_is_described():
+    keys = set().union(*map(keys_under, (Settings, CameraSettings, ZoneSettings, Retention, Alerts, Receiver)))
+    assert keys <= names_in("settings.md", "alerts.md", "home-assistant.md")
+
+
+def test_every_field_of_an_alert_is_described():
+    assert keys_under(EventRecord) <= names_in("alerts.md")
+
+
+@pytest.mark.parametrize("op", REQUESTS)
+def test_every_request_has_a_row_with_its_arguments(op):
+    rows = [line.split("|") for line in (ROOT / "docs/protocol.md").read_text().splitlines() if line[:1] == "|"]
+    (arguments,) = (row[2] for row in rows if op in spans(row[1]))
+    assert set(REQUESTS[op].__struct_fields__) <= set(spans(arguments))
 
 
 @each_page
