@@ -15,7 +15,6 @@ from edgegait.drawn import ANA
 from edgegait.errors import Flaw
 from edgegait.home import locate
 from edgegait.settings.page import PageAddress, turn_on
-from edgegait.tracking import networks
 from edgegait.web.pairing import paired_phones
 from service import rig
 from service.rig import records
@@ -104,16 +103,6 @@ def test_libcameras_complaint_in_the_journal_points_to_the_units_ban_on_namespac
     monkeypatch.setattr(unit, "journal", lambda _: line)
     monkeypatch.setattr(unit, "properties", lambda _, name: {name: restricted})
     assert first_finding(problem="no camera found").code == code
-
-
-def test_a_missing_or_damaged_pose_model_is_named(tmp_path, monkeypatch):
-    assert [one.result for one in cameras.examine(locate(), None, None)] == ["ok"]
-    monkeypatch.setattr(networks, "POSE_MODEL", tmp_path)
-    monkeypatch.setattr(networks, "pose_model", networks.pose_model.__wrapped__)
-    assert [one.code for one in cameras.examine(locate(), None, None)] == ["missing"]
-    for name in ("layers.npy", "weights.npy"):
-        (tmp_path / name).touch()
-    assert [one.code for one in cameras.examine(locate(), None, None)] == ["damaged"]
 
 
 def test_the_report_holds_nothing_private_though_the_door_holds_it_all(

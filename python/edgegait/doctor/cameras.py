@@ -1,4 +1,4 @@
-"""Checks of what the door sees: each camera, its mount, and the model that tells people from things."""
+"""Checks of what the door sees: each camera, and its mount."""
 
 import time
 from collections.abc import Iterator
@@ -14,7 +14,6 @@ from edgegait.service.client import Message
 from edgegait.settings import Settings
 from edgegait.settings.cameras import CameraSettings
 from edgegait.sources.feed import is_recording, open_feed, without_secrets
-from edgegait.tracking import has_pose_model
 
 _SLOWEST_FPS = 7  # below it, walks are too coarse to tell people apart
 _MOST_DROPPED = 0.2  # of the frames
@@ -44,7 +43,6 @@ def examine(home: Home, settings: Settings | None, status: Message | None) -> It
     for camera in status["cameras"] if status else map(_try, chosen, chosen.values()):
         yield _fault(home, camera) if camera["problem"] else _flow(camera)
         yield from _mount(home, camera)
-    yield _pose_model()
 
 
 def _try(name: str, settings: CameraSettings) -> Message:
@@ -111,13 +109,3 @@ def _mount(home: Home, camera: Message) -> Iterator[Finding]:
             yield failed(check, "unusable calibration", problem, "run `edgegait calibrate` again")
     elif mount.calibration:
         yield ok(check, f"calibrated to {mount.calibration.error_cm:.1f} cm")
-
-
-def _pose_model() -> Finding:
-    remedy = "install edgegait again from a release, or with a network from which the build can fetch it"
-    try:
-        if has_pose_model():
-            return ok("pose", "the pose model loads")
-    except (OSError, ValueError, EOFError) as error:
-        return failed("pose", "damaged", f"the pose model is damaged: {error}", remedy)
-    return warning("pose", "missing", "there is no pose model, so more things will be taken for people", remedy)
