@@ -132,7 +132,7 @@ class Database:
         if not os.access(self.path, os.R_OK):
             raise PermissionError(13, "Permission denied")
         identity = _identity(self.path)
-        sql = sqlite3.connect(self.path, self.patience, isolation_level=None, check_same_thread=False)
+        sql = sqlite3.connect(self.path, timeout=self.patience, isolation_level=None, check_same_thread=False)
         try:
             for pragma in ("foreign_keys = ON", "secure_delete = ON", "synchronous = EXTRA", "cell_size_check = ON"):
                 sql.execute(f"PRAGMA {pragma}")
