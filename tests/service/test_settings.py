@@ -58,7 +58,8 @@ def test_another_encoding_is_named_as_the_cause(tmp_path, encoding):
     ("text", "named"),
     [
         ('sorce = "x"', "'sorce'; did you mean 'source'"),
-        ("rotation = 45", "rotation"),
+        ("rotation = 45", "rotation: no such choice: 45; choose from 0, 90, 180, 270"),
+        ("[alerts.command]\nrun = ['true']\nwhen = 'out'", "choose from 'always', 'nobody home', 'someone home'"),
         ("fps = nan", "fps"),
         ("[zones]\nwatch = [[[0, 0], [640, 0], [640, 480]]]", "zones.watch"),
         ("[zones]\nrotation = 90", "'rotation' does not belong"),
@@ -70,7 +71,7 @@ def test_another_encoding_is_named_as_the_cause(tmp_path, encoding):
         ("[alerts.mqtt]\nurl = 'mqtt://me:hunter2#x@host'", "url"),
         ("[alerts.mqtt]\nurl = 'mqtt://me:hunter2@host'\nca_file = 'ca.pem'", "mqtts"),
         ("[alerts.mqtt]\nurl = 'mqtt://host'\ntopic = 'a/#'", "topic"),
-        ("[[alerts.gpio]]\npin = 17\noutcomes = ['friend']", "outcomes"),
+        ("[[alerts.gpio]]\npin = 17\noutcomes = ['friend']", "outcomes[0]: no such choice: 'friend'; choose from 'kn"),
         ("[alerts.command]\nrun = 'echo hello'", "alerts.command.run"),
         ("source = rtsp://me:hunter2@host", "line 1"),
     ],

@@ -6,7 +6,7 @@ from collections.abc import Collection
 from typing import Annotated, TypeVar
 
 import msgspec
-from msgspec import Meta
+from msgspec import Meta, inspect
 
 from edgegait.errors import EdgegaitError
 
@@ -25,6 +25,9 @@ def checked(value: object, kind: type[T], where: str = "") -> T:
     except msgspec.ValidationError as error:
         problem, _, path = str(error).partition(" - at `$")
         place = (where + path.rstrip("`")).lstrip(".")
+        if problem.startswith("Invalid enum value"):
+            choices = _choices(inspect.type_info(kind), re.findall(r"\.(\w+)", path))
+            problem += f"; choose from {', '.join(map(repr, dict.fromkeys(choices)))}"
         fields = getattr(kind, "__struct_fields__", ())
         problem = _reword(problem, fields if fields and not issubclass(kind, Table) else None)
         raise EdgegaitError(f"{place}: {problem}" if place else problem) from None
@@ -41,6 +44,20 @@ def _reword(problem: str, arguments: Collection[str] | None) -> str:
         return f"the key {unknown[1]!r} does not belong in this table (top-level keys go above the first [table])"
     close = difflib.get_close_matches(unknown[1].lower(), known, n=1)
     return f"unknown key {unknown[1]!r}" + (f"; did you mean {close[0]!r}?" if close else "")
+
+
+def _choices(kind: inspect.Type, keys: list[str]) -> list[object]:
+    """The values that are allowed at the end of that path of keys."""
+    match kind:
+        case inspect.LiteralType():
+            return list(kind.values)
+        case inspect.StructType() if keys:
+            return _choices(next(field.type for field in kind.fields if field.encode_name == keys[0]), keys[1:])
+        case inspect.UnionType():
+            return [choice for one in kind.types for choice in _choices(one, keys)]
+        case inspect.CollectionType():
+            return _choices(kind.item_type, keys)
+    return []
 
 
 def _keys_under(table: type[Table]) -> set[str]:
