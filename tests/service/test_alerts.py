@@ -167,7 +167,7 @@ def test_mqtt_over_tls_checks_the_brokers_certificate(tmp_path, home, keep, cli)
         (visit(people=2, height_m=1.7), "Ana came to the door with someone"),
         (visit(people=3, direction="leaving", entrance="back"), "Ana went out with 2 others (back)"),
         (visit("stranger", direction="passing", height_m=1.85), "A stranger passed by, about 1.85 m tall"),
-        (visit("unsure", guess="Mia", reason="not alike enough"), "Probably Mia came to the door"),
+        (visit("unsure", guess="Mia", reason="not alike enough"), "Someone, probably Mia, came to the door"),
         (visit("unsure", reason="no usable walk"), "Someone came to the door (unsure: no usable walk)"),
         (visit("unsure", people=2), "Two people came to the door together"),
     ],

@@ -53,7 +53,7 @@ def test_an_alert_is_urgent_and_has_its_link_picture_and_buttons(tmp_path, ntfy,
     desk = Desk(event := unsure(7, AWKWARD_NAME), names=[AWKWARD_NAME])
     door(ntfy.url, desk, 'reply_topic = "replies"\npictures = true').announce(event, JPEG)
     [alert] = ntfy.messages("door", 1)
-    assert alert["message"] == f"Probably {AWKWARD_NAME} came to the door"
+    assert alert["message"] == f"Someone, probably {AWKWARD_NAME}, came to the door"
     assert (alert["priority"], alert["click"]) == (4, "https://localhost:8421/#visit/7")
     with urlopen(alert["attachment"]["url"]) as picture:
         assert picture.read() == JPEG

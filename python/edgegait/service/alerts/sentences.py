@@ -38,6 +38,8 @@ def _deed(event: EventRecord, verb: str) -> str:
     company = "" if others < 1 else " with someone" if others == 1 else f" with {others} others"
     if others > 0 and not event.name and not event.guess:
         return f"{'Two' if others == 1 else event.people} people {verb} together"
+    if event.guess and not (event.label or event.name or event.dismissed):
+        return f"Someone, probably {event.guess}, {verb}{company}"
     return f"{visitor(event)} {verb}{company}"
 
 
