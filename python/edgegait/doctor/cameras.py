@@ -12,7 +12,7 @@ from edgegait.errors import EdgegaitError
 from edgegait.home import INSTALLED, Home
 from edgegait.service.client import Message
 from edgegait.settings import Settings
-from edgegait.settings.cameras import CameraSettings
+from edgegait.settings.cameras import ESCAPING, CameraSettings
 from edgegait.sources.feed import is_recording, open_feed, without_secrets
 
 _SLOWEST_FPS = 7  # below it, walks are too coarse to tell people apart
@@ -20,7 +20,7 @@ _MOST_DROPPED = 0.2  # of the frames
 _NAMESPACE_REFUSED = "Failed to unshare execution context"  # libcamera's words, in process.cpp
 
 _ON_THE_NETWORK = "check the address in `source`, and that the camera is switched on and on the network"
-_LOGIN = "check the user name and password in `source`; write any / ? # or @ in them as %2F %3F %23 %40"
+_LOGIN = f"check the user name and password in `source`, with {ESCAPING}"
 # Words by which a camera's problem is known, and its remedy where the usual one would mislead.
 _CAUSES: dict[LiteralString, str | None] = {
     "covered": "clean the lens, and take away what is in front of it",

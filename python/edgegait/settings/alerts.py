@@ -6,6 +6,7 @@ from urllib.parse import urlsplit
 
 from msgspec import Meta, field
 
+from edgegait.settings.cameras import ESCAPING
 from edgegait.settings.table import Table, Text
 from edgegait.types.match import Outcome
 
@@ -174,4 +175,4 @@ def _check_url(url: str, *schemes: str) -> None:
         good = False
     if not good:
         shapes = " or ".join(f"{scheme}://HOST" for scheme in schemes)
-        raise ValueError(f"`url` must look like {shapes}, with any / ? or # in a password written as %2F %3F or %23")
+        raise ValueError(f"`url` must look like {shapes}, with {ESCAPING}")

@@ -8,6 +8,7 @@ from msgspec import Meta
 from edgegait.settings.table import Table, Text
 from edgegait.types.camera import Zones
 
+ESCAPING = "any / ? # @ or % in a password written as %2F %3F %23 %40 or %25"  # in an address
 FIRST_CAMERA = "door"
 MAX_CAMERAS = 8
 
