@@ -52,7 +52,7 @@ class Review(Request):
 
 
 class _Answer(Request):
-    event: Id | Annotated[list[Id], Meta(min_length=1, max_length=1000)]
+    event: Id | Annotated[list[Id], Meta(min_length=1, max_length=labels.MOST_AT_ONCE)]
 
     @property
     def events(self) -> list[int]:
