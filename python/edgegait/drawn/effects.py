@@ -53,7 +53,7 @@ def relit(frame: Pixels, gain: Callable[[Field, Field], ArrayLike]) -> Pixels:
 
 def stroke(frame: Pixels, start: Place, end: Place, colour: tuple[int, ...], thickness: float) -> None:
     """`thickness` is a share of the picture's height."""
-    first, last = (np.rint(np.multiply(place, frame.shape[1::-1])).astype(int).tolist() for place in (start, end))
+    first, last = (np.rint(np.asarray(place) * frame.shape[1::-1]).astype(int).tolist() for place in (start, end))
     cv2.line(frame, first, last, colour, max(1, round(thickness * frame.shape[0])), cv2.LINE_AA)
 
 

@@ -57,7 +57,7 @@ def has_moved(before: bytes, now: bytes) -> bool | None:
     is_clear = min(edges_before, edges_now) > max(_ENOUGH_EDGES, _CLEAR_SHARE * edges_before)
     if moved > max(still, 1):
         return True if is_clear else None
-    centred = [field - (field != 0) * field.sum() / max(np.count_nonzero(field), 1) for field in (old, new)]
+    centred = [field - (field != 0) * field.sum() / max(int(np.count_nonzero(field)), 1) for field in (old, new)]
     if np.vdot(*centred).real > _SOME_SIMILARITY * np.linalg.norm(old) * np.linalg.norm(new):
         return False if still else None
     # Two scenes that are both full of edges, and not even vaguely alike, are different scenes.

@@ -74,7 +74,7 @@ def chrono_image(cycle: Cycle) -> Floats:
     padded = np.pad(inside, ((0, 0), (1, 1), (1, 1)))
     contours = inside & ~(padded[:, :-2, 1:-1] & padded[:, 2:, 1:-1] & padded[:, 1:-1, :-2] & padded[:, 1:-1, 2:])
     spans = leg_spans(cycle.figures)
-    phases = (spans - spans.min()) / max(np.ptp(spans), 1)
+    phases = (spans - spans.min()) / np.maximum(np.ptp(spans), 1)
     colours = np.maximum(1 - 2 * np.abs(phases - np.array([[0], [0.5], [1]])), 0).astype(np.float32)
     return np.tensordot(colours / len(phases), contours, axes=1).astype(np.float32)
 

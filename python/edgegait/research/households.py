@@ -20,4 +20,4 @@ def deal_households(people: Sequence[Person], size: int, rng: Generator, everyon
     else:
         size = min(size, len(people) - 1)
         households = [order[first : first + size] for first in range(0, len(people) - size + 1, size)]
-    return [[people[member] for member in household] for household in households]
+    return [[people[member] for member in household.tolist()] for household in households]

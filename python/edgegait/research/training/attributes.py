@@ -32,7 +32,7 @@ class Examples(NamedTuple):
 
 def attribute_examples(walks: Sequence[LabelledWalk], count: int, rng: Generator) -> Examples:
     cells, attributes = [], []
-    for place in rng.integers(len(walks), size=count):
+    for place in rng.integers(len(walks), size=count).tolist():
         one, truth = walks[place], np.zeros(len(Distortion._fields))
         walk = _thinned(one.walk)
         if rng.random() < 0.6:
@@ -58,7 +58,7 @@ def fit_attributes(examples: Sequence[Examples], steps: int, rng: Generator) -> 
     hidden, output = nn.Linear(len(mean), _UNITS), nn.Linear(_UNITS, len(ATTRIBUTES))
     optimiser = torch.optim.AdamW([*hidden.parameters(), *output.parameters()], weight_decay=0.3, fused=True)
     schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, 0.003, total_steps=steps)
-    for batch in rng.integers(len(cells), size=(steps, _BATCH)):
+    for batch in torch.from_numpy(rng.integers(len(cells), size=(steps, _BATCH))):
         optimiser.zero_grad()
         loss = functional.smooth_l1_loss(output(hidden(inputs[batch]).relu()), targets[batch], beta=2)
         loss.backward()  # type: ignore[no-untyped-call, unused-ignore]

@@ -33,7 +33,7 @@ def generated_walks(people: int, rng: np.random.Generator, crowd: int = 1) -> It
 def filmed_trial(people: int, rng: np.random.Generator) -> Trial:
     """People who come up to one high, tilted camera, in true perspective."""
     mount = Mount((320, 240), rng.uniform(1.8, 2.8), rng.uniform(10, 28), rng.uniform(55, 85))
-    start, fps, rows = rng.uniform((-2.5, 6), (2.5, 8)), rng.choice([8, 12, 15]), []
+    start, fps, rows = rng.uniform((-2.5, 6), (2.5, 8)), int(rng.choice([8, 12, 15])), []
     for number, seed in enumerate(rng.choice(_IN_CROWD, people, replace=False).tolist()):
         person = Person.random(_FILMED_CROWD * _IN_CROWD + seed)
         for day in rng.integers(2**31, size=_FILMED_WALKS).tolist():
