@@ -104,6 +104,8 @@ def test_zones_are_drawn_by_mouse_finger_and_keyboard(home, stage, start, ui, op
     expect(phone.locator("#zones-outcome")).to_contain_text("not saved")
     expect(phone.get_by_role("button", name="Remove ignored zone 1")).to_be_visible()
     assert (home / "settings.toml").read_text() == text + "[broken"
+    (home / "settings.toml").write_text("rotaton = 0")
+    expect(phone.locator("#problems")).to_have_text(re.compile(r"did you mean 'rotation'\?$"))
 
 
 def test_enrolment_is_coached_and_outlasts_a_dropped_connection(stage, start, ui, open_page, cli):

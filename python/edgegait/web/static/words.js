@@ -36,4 +36,4 @@ export function who({ name, guess, outcome, people }) {
 export const happening = (visit) => `${DIRECTIONS[visit.direction]} ${when(visit.time)}`;
 
 // For the service's own phrases, which start in lower case. Never for one that may start with a name.
-export const sentence = (phrase) => `${phrase[0].toUpperCase()}${phrase.slice(1).replace(/\.$/, "")}.`;
+export const sentence = (phrase) => `${phrase[0].toUpperCase()}${phrase.slice(1)}${/[.?]$/.test(phrase) ? "" : "."}`;
