@@ -12,7 +12,7 @@ from playwright.sync_api import expect
 from edgegait import Gallery
 from edgegait.drawn import ANA, BEN, CLEO, WANDER, Walker
 from service import rig
-from service.rig import arrival, records, until
+from service.rig import UP_THE_PATH, arrival, records, until
 from web.site_rig import DESKTOP, MARKUP, PHONE, go_to, is_no_wider_than_a_phone, press
 
 
@@ -297,3 +297,16 @@ def test_the_live_view_waits_for_the_service_and_advises_on_the_mount(stage, sta
     expect(page.locator("#advice")).to_contain_text("Heads are cut off before two strides: tilt the camera up")
     ui.close()
     expect(banner).to_contain_text("open its new link")
+
+
+def test_aiming_ends_with_word_that_the_aim_is_good(stage, start, ui, open_page):
+    stage.speed = 1.5
+    start("--source", stage.url).ready()
+    page = open_page(ui.link + "#live", PHONE)
+    for route, words in (
+        ([(0, 2.7), (0, 0.2)], "That was no usable walk"),
+        (UP_THE_PATH, "That was a usable walk"),
+        (UP_THE_PATH, "The aim is good: the last 2 visits"),
+    ):
+        stage.play(arrival(ANA, 1.2, route))
+        expect(page.locator("#advice")).to_contain_text(words)

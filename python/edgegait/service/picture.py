@@ -29,6 +29,7 @@ class Preview(Struct, frozen=True):
     zones: ZoneSettings
     overlay: Overlay | None
     advice: list[str]
+    usable: list[bool]  # whether each of the latest visits gave a walk
     problem: str | None
 
 
@@ -39,8 +40,8 @@ def preview(camera: CameraThread, longest_side: int) -> Preview:
     shown = _upright_rgb(frame, rotation, max(2, round(width * scale / 2) * 2), max(2, round(height * scale / 2) * 2))
     _paint(shown, mask)
     overlay, advice = _overlay(camera.mount.calibration, (width, height)), camera.mount.advice()
-    zones = camera.settings.zones
-    return Preview(camera.name, (width, height), _jpeg(shown), boxes, zones, overlay, advice, camera.problem)
+    zones, usable = camera.settings.zones, [flaw is None for flaw in list(camera.mount.flaws)]
+    return Preview(camera.name, (width, height), _jpeg(shown), boxes, zones, overlay, advice, usable, camera.problem)
 
 
 @lru_cache(MAX_CAMERAS)

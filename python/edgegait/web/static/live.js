@@ -5,11 +5,22 @@ import { door } from "./door.js";
 import { viewer } from "./viewer.js";
 import { count, sentence, when, who } from "./words.js";
 
-viewer.onPicture(({ advice }) => {
-  showList($("advice"), advice, (phrase) => element("p", { className: "notice warn" }, sentence(phrase)));
+const ENOUGH_TRIES = 2;
+
+viewer.onPicture(({ advice, usable }) => {
+  const notices = advice.length ? advice.map((phrase) => ["warn", phrase]) : verdict(usable);
+  showList($("advice"), notices, ([kind, phrase]) => element("p", { className: `notice ${kind}` }, sentence(phrase)));
   showFacts();
 });
 door.onStatus(showFacts);
+
+// With nothing to advise, the owner still needs to know when to stop walking up.
+function verdict(usable) {
+  if (!usable.length) return [];
+  const good = usable.length - 1 - usable.lastIndexOf(false); // in a row
+  if (good >= ENOUGH_TRIES) return [["good", `the aim is good: the last ${good} visits each gave a usable walk`]];
+  return [good ? ["", "that was a usable walk: try once more"] : ["warn", "that was no usable walk: try again"]];
+}
 
 function showFacts() {
   const { camera, status } = door;
