@@ -68,6 +68,8 @@ class Receiver(Table, frozen=True, kw_only=True):
 
 
 class Mqtt(Receiver, frozen=True):
+    place = "under [alerts.mqtt]"
+
     url: str
     username: str | None = None
     password: str | None = None
@@ -102,6 +104,8 @@ class Mqtt(Receiver, frozen=True):
 
 
 class Webhook(Receiver, frozen=True):
+    place = "under [[alerts.webhook]]"
+
     url: str
     format: Literal["json", "ntfy"] = "json"
     headers: dict[str, str] = field(default_factory=dict)
@@ -129,12 +133,16 @@ class Webhook(Receiver, frozen=True):
 
 
 class Command(Receiver, frozen=True):
+    place = "under [[alerts.command]]"
+
     run: Annotated[tuple[str, ...], Meta(min_length=1)]
     timeout_s: Annotated[float, Meta(gt=0, le=300)] = 10
     pictures: bool = False
 
 
 class Gpio(Receiver, frozen=True):
+    place = "under [[alerts.gpio]]"
+
     pin: Annotated[int, Meta(ge=0, le=27)]
     pulse_s: Annotated[float, Meta(gt=0, le=60)] = 0.5
     active_high: bool = True
@@ -150,6 +158,8 @@ class Gpio(Receiver, frozen=True):
 
 class Alerts(Table, frozen=True):
     """`[alerts.webhook]` is one receiver, and `[[alerts.webhook]]` may be repeated."""
+
+    place = "under [alerts]"
 
     mqtt: Mqtt | None = None
     webhook: Webhook | tuple[Webhook, ...] = ()

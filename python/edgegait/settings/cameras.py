@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta
 
-from edgegait.settings.table import Table, Text
+from edgegait.settings.table import AT_THE_TOP, Table, Text
 from edgegait.types.camera import Zones
 
 ESCAPING = "any / ? # @ or % in a password written as %2F %3F %23 %40 or %25"  # in an address
@@ -26,6 +26,8 @@ def check_name(name: str) -> None:
 
 
 class ZoneSettings(Table, frozen=True):
+    place = "under [zones]"
+
     watch: Outlines = ()
     ignore: Outlines = ()
     door: tuple[Share, Share] | None = None
@@ -35,6 +37,8 @@ class ZoneSettings(Table, frozen=True):
 
 
 class CameraSettings(Table, frozen=True):
+    place = AT_THE_TOP
+
     source: Text = "camera"
     rotation: Literal[0, 90, 180, 270] = 0
     zones: ZoneSettings = ZoneSettings()

@@ -26,7 +26,8 @@ def parse(text: str) -> Settings:
     try:
         keys = tomllib.loads(text)
     except (tomllib.TOMLDecodeError, RecursionError) as error:
-        raise EdgegaitError(f"not valid TOML: {error}") from None
+        hint = '; text goes in straight quotes, "like this"' if str(error).startswith("Invalid value") else ""
+        raise EdgegaitError(f"not valid TOML: {error}{hint}") from None
     first = {key: keys.pop(key) for key in CameraSettings.__struct_fields__ if key in keys}
     tables = checked(keys.pop("cameras", {}), dict[str, Any], "cameras")
     if first and FIRST_CAMERA in tables:

@@ -2,8 +2,8 @@
 
 import difflib
 import re
-from collections.abc import Collection
-from typing import Annotated, TypeVar
+from collections.abc import Collection, Iterator
+from typing import Annotated, ClassVar, TypeVar
 
 import msgspec
 from msgspec import Meta, inspect
@@ -12,10 +12,11 @@ from edgegait.errors import EdgegaitError
 
 Text = Annotated[str, Meta(min_length=1)]
 T = TypeVar("T")
+AT_THE_TOP = "above the first [table]"
 
 
 class Table(msgspec.Struct, forbid_unknown_fields=True, frozen=True, kw_only=True):
-    pass
+    place: ClassVar[str | None] = None  # where its keys go in settings.toml
 
 
 def checked(value: object, kind: type[T], where: str = "") -> T:
@@ -39,10 +40,10 @@ def _reword(problem: str, arguments: Collection[str] | None) -> str:
     if not unknown:
         problem = problem.replace("Invalid enum value", "no such choice:").replace("Object missing", "missing")
         return problem[0].lower() + problem[1:].replace("`object", "`table").replace(" | null", "")
-    known = arguments or _keys_under(Table)
-    if not arguments and unknown[1] in known:
-        return f"the key {unknown[1]!r} does not belong in this table (top-level keys go above the first [table])"
-    close = difflib.get_close_matches(unknown[1].lower(), known, n=1)
+    places = [] if arguments else list(_places(Table))
+    if homes := [place for key, place in places if key == unknown[1]]:
+        return f"the key {unknown[1]!r} belongs {' or '.join(homes)}"
+    close = difflib.get_close_matches(unknown[1].lower(), arguments or dict(places), n=1)
     return f"unknown key {unknown[1]!r}" + (f"; did you mean {close[0]!r}?" if close else "")
 
 
@@ -60,5 +61,9 @@ def _choices(kind: inspect.Type, keys: list[str]) -> list[object]:
     return []
 
 
-def _keys_under(table: type[Table]) -> set[str]:
-    return set(table.__struct_fields__).union(*map(_keys_under, table.__subclasses__()))
+def _places(table: type[Table]) -> Iterator[tuple[str, str]]:
+    """Each key of the settings, with each place that takes it."""
+    if table.place:
+        yield from ((key, table.place) for key in table.__struct_fields__)
+    for kind in table.__subclasses__():
+        yield from _places(kind)
