@@ -68,6 +68,7 @@ def calls(path: Path, anas: Iterator[Walk]) -> dict[str, str]:
             "add_event, label": milliseconds(lambda: label(gallery, [visit(walks=[next(anas)]).id], "Ana"), 2),
             "add_event, confirm": milliseconds(lambda: confirm(gallery, visit(walks=[next(anas)]).id, "Ana"), 2),
             "review list": milliseconds(lambda: cards(gallery), 1),
+            "review list again": milliseconds(lambda: cards(gallery)),
             "events": milliseconds(gallery.events),
             "events of one person": milliseconds(lambda: gallery.events(name="person 1")),
             "people": milliseconds(gallery.people),

@@ -61,9 +61,9 @@ def measure(folder: Path, size: tuple[int, int, int]) -> dict[str, float]:
 
         try:
             service.ready()
-            tap("the review list, first time", "review", 1)
             for repeat in range(REPEATS):
                 tap("the review list", "review")
+                tap("again, with nothing new", "review")
                 tap("the names to offer", "people")
                 tap("one visit", "event", event=group[0])
                 tap("its picture", "event_picture", event=group[0])

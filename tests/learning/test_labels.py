@@ -143,6 +143,17 @@ def test_the_review_list_holds_only_what_wants_an_answer_with_like_visits_togeth
     assert listed() == [([dismissed], None), ([hers], "Ana")]
 
 
+def test_the_list_is_worked_out_again_only_after_a_change(gallery, visit):
+    visit(walk_of(COURIER), outcome="stranger")
+    first = cards(gallery)
+    assert cards(gallery) is first
+    assert [card.guess for card in first] == [None]
+    gallery.enroll("Courier", [walk_of(COURIER, take) for take in range(1, 5)])
+    assert [card.guess for card in cards(gallery)] == ["Courier"]
+    visit(walk_of(CLEO), outcome="stranger")
+    assert len(cards(gallery)) == 2
+
+
 def test_nobody_is_offered_whose_height_rules_them_out(gallery, visit):
     mount = Mount(size=(320, 240))
     gallery.calibrate("door", Calibration.from_mount(mount.size, mount.height_m, mount.tilt_deg, mount.fov_deg))

@@ -78,6 +78,10 @@ class Matching:
                 if ready:
                     self._adopt(ready)
 
+    def version(self) -> tuple[str, Mounts]:
+        """Changes whenever people, their walks or a calibration do."""
+        return self._db.revision(), self._mounts
+
     def trust_mount(self, camera: Camera) -> None:
         """Take this camera's view, as it now hangs, to be much the one in which people were enrolled."""
         self._trusted[camera.name] = camera.mounted_since

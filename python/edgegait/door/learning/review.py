@@ -3,6 +3,7 @@
 from collections import defaultdict
 from contextlib import suppress
 from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
 from edgegait.door.learning.comparing import Comparer
 from edgegait.door.learning.labels import MOST_AT_ONCE
@@ -23,9 +24,21 @@ class _Visit(NamedTuple):
     known: bool  # by now, for the door may have learnt the outfit since
 
 
+# The page asks every minute, and all but a few times a day nothing has changed.
+_latest: WeakKeyDictionary[Gallery, tuple[object, list[Card]]] = WeakKeyDictionary()
+
+
 def cards(gallery: Gallery) -> list[Card]:
     """In the order of what an answer would teach: likely residents first, and last those whom the door knows by now."""
+    version = gallery.matching.version()
     events = {event.id: event for event in gallery.events(MOST_AT_ONCE, review=True)}
+    latest = _latest.get(gallery)
+    if latest is None or latest[0] != (version, events):
+        latest = _latest[gallery] = (version, events), _cards(gallery, events)
+    return latest[1]
+
+
+def _cards(gallery: Gallery, events: dict[int, Event]) -> list[Card]:
     first_walks = {walk.event: walk for walk in reversed(gallery.records.walks.of_visits(events))}
     comparer, cameras = Comparer(gallery), defaultdict(list)
     for walk, descriptor in comparer.stored(list(first_walks.values())).items():
