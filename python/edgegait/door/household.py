@@ -8,7 +8,7 @@ LONGEST_MUTE_S = 30 * 86_400
 LONGEST_HOLIDAY_DAYS = 365
 
 _DAY_S = 86_400
-_LOOK_BACK = 200, 5000  # visits; whoever has not been seen in so many is unknown
+_LOOK_BACK = 200, 1000, 5000  # visits; whoever has not been seen in so many is unknown
 _CLOCK_SLACK_S = 2 * 3600  # a Pi with no network starts from the last hour that it saved
 
 
@@ -19,7 +19,7 @@ def presence(records: Records, now: float, is_watched: bool = True) -> dict[str,
     if not is_watched and _has_been_off(records, now):
         marks = sorted([*marks, _gap(records, now)], key=lambda mark: mark.time)
     for limit in _LOOK_BACK:
-        events = [event for event in records.events.latest(limit) if event.time <= now + _CLOCK_SLACK_S]
+        events = [event for event in records.events.passages(limit) if event.time <= now + _CLOCK_SLACK_S]
         start = events[-1].time if len(events) == limit else -1
         people = who_is_home(names, reversed(events), [mark for mark in marks if mark.time >= start])
         if start < 0 or all(standing.since for standing in people.values()):

@@ -6,8 +6,10 @@ who are home, and a gap in the watch everyone.
 
 from collections.abc import Iterable
 from heapq import merge
+from operator import attrgetter
 from typing import Literal, NamedTuple
 
+from edgegait.gallery.events import Passage
 from edgegait.gallery.notes import Mark
 from edgegait.types.event import Event
 
@@ -24,18 +26,20 @@ class Standing(NamedTuple):
     since: float | None  # Unix time; None if nothing has ever been seen
 
 
-def who_is_home(names: Iterable[str], events: Iterable[Event], marks: Iterable[Mark]) -> dict[str, Standing]:
+def who_is_home(names: Iterable[str], events: Iterable[Event | Passage], marks: Iterable[Mark]) -> dict[str, Standing]:
     """`events` and `marks` come oldest first."""
     people = dict.fromkeys(names, Standing("unknown", None))
 
-    entries: Iterable[Event | Mark] = merge(events, marks, key=lambda entry: entry.time)
+    entries: Iterable[Event | Passage | Mark] = merge(events, marks, key=attrgetter("time"))
     for entry in entries:
-        changes = _after_visit(entry, people) if isinstance(entry, Event) else _after_mark(entry, people)
-        people |= {name: Standing(state, entry.time) for name, state in changes.items() if name in people}
+        changes = _after_mark(entry, people) if isinstance(entry, Mark) else _after_visit(entry, people)
+        for name, state in changes.items():
+            if name in people:
+                people[name] = Standing(state, entry.time)
     return people
 
 
-def _after_visit(event: Event, people: dict[str, Standing]) -> dict[str, State]:
+def _after_visit(event: Event | Passage, people: dict[str, Standing]) -> dict[str, State]:
     if event.dismissed and event.people == 1:
         return {}
     state, name = _AFTER.get(event.direction, "unknown"), None if event.dismissed else event.label or event.name

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from edgegait.errors import EdgegaitError
 from edgegait.gallery.clock import Odometer
@@ -22,6 +22,21 @@ WANTS_ANSWER = """(events.label IS NULL AND NOT events.dismissed
             OR NOT EXISTS (SELECT 1 FROM walks WHERE person IS NOT NULL AND direction = 'arriving'))))
     AND EXISTS (SELECT 1 FROM walks AS seen WHERE seen.event = events.id AND NOT EXISTS (
         SELECT 1 FROM walks AS twin WHERE twin.digest = seen.digest AND +twin.person IS NOT NULL)))"""
+_WITH_NAMES = """events LEFT JOIN people AS named ON named.id = person
+    LEFT JOIN people AS labelled ON labelled.id = label LEFT JOIN people AS guessed ON guessed.id = guess"""
+
+
+class Passage(NamedTuple):
+    """As much of an event as bears on who is home. Thousands are read at a time."""
+
+    time: float
+    outcome: str
+    direction: str
+    name: str | None
+    label: str | None
+    guess: str | None
+    people: int
+    dismissed: bool
 
 
 class Events:
@@ -74,6 +89,15 @@ class Events:
         }
         return self._select({test: value for test, value in tests.items() if value is not None}, limit)
 
+    def passages(self, limit: int) -> list[Passage]:
+        """Newest first."""
+        rows = self._db.rows(
+            f"""SELECT time, outcome, direction, named.name, labelled.name, guessed.name, events.people, dismissed
+            FROM {_WITH_NAMES} ORDER BY events.id DESC LIMIT ?""",
+            limit,
+        )
+        return list(map(Passage._make, rows))
+
     def get(self, event_id: int) -> Event:
         found = self._select({"events.id = ?": as_id(event_id)}, 1)
         if not found:
@@ -107,10 +131,7 @@ class Events:
                 events.id IN (SELECT event FROM pictures),
                 CASE WHEN label IS NULL THEN NULL WHEN confirmed THEN 'confirmed' ELSE 'owner' END,
                 dismissed, {WANTS_ANSWER}
-            FROM events LEFT JOIN people AS named ON named.id = person
-                LEFT JOIN people AS labelled ON labelled.id = label
-                LEFT JOIN people AS guessed ON guessed.id = guess
-            WHERE {" AND ".join(tests) or "true"} ORDER BY events.id DESC LIMIT ?""",
+            FROM {_WITH_NAMES} WHERE {" AND ".join(tests) or "true"} ORDER BY events.id DESC LIMIT ?""",
             *tests.values(),
             -1 if limit is None else as_id(limit),
         )
