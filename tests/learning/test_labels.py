@@ -5,6 +5,7 @@ import pytest
 from drawn_walks import walk_of, walks_of
 from edgegait import Calibration, Camera, EdgegaitError, Gallery, Walk
 from edgegait.door.learning import variety
+from edgegait.door.learning.comparing import Comparer
 from edgegait.door.learning.from_exports import import_people
 from edgegait.door.learning.labels import dismiss, label, unlabel
 from edgegait.door.learning.review import cards
@@ -141,6 +142,15 @@ def test_the_review_list_holds_only_what_wants_an_answer_with_like_visits_togeth
     dismiss(gallery, calls)
     unlabel(gallery, dismissed)
     assert listed() == [([dismissed], None), ([hers], "Ana")]
+
+
+def test_a_lookalike_does_not_ride_on_the_card_of_someone_known(gallery, visit):
+    walks = walk_of(ANA, 7), walk_of(Person.random(6))
+    comparer = Comparer(gallery)
+    assert comparer.groups(list(map(comparer.describe, walks))) == [[0, 1]]
+    hers, lookalike = map(visit, walks)
+    listed = [([event.id for event in card.events], card.guess) for card in cards(gallery)]
+    assert listed == [([lookalike], None), ([hers], "Ana")]
 
 
 def test_the_list_is_worked_out_again_only_after_a_change(gallery, visit):

@@ -49,11 +49,17 @@ def _cards(gallery: Gallery, events: dict[int, Event]) -> list[Card]:
         roster = comparer.recogniser.roster({name: list(theirs.values()) for name, theirs in people.items()})
         visits = [_seen_again(gallery, event, roster.match(descriptor)) for event, descriptor in seen]
         for members in comparer.groups([descriptor for _, descriptor in seen]):
-            group = sorted((visits[member] for member in members), key=lambda visit: -visit.event.id)
-            # If the guesses disagree, one tap must not answer for them all.
-            agree = len({visit.guess for visit in group} - {None}) <= 1
-            groups += [group] if agree else [[visit] for visit in group]
+            groups += _one_tap_each(sorted((visits[member] for member in members), key=lambda visit: -visit.event.id))
     return [Card([visit.event for visit in group], _guess(group)) for group in sorted(groups, key=_rank)]
+
+
+def _one_tap_each(alike: list[_Visit]) -> list[list[_Visit]]:
+    """One tap must not answer for guesses that disagree, or lend a known walk's name to one that has no guess."""
+    if len({visit.guess for visit in alike} - {None}) > 1:
+        return [[visit] for visit in alike]
+    if any(visit.known for visit in alike) and (nameless := [visit for visit in alike if not visit.guess]):
+        return [[visit for visit in alike if visit.guess], nameless]
+    return [alike]
 
 
 def _seen_again(gallery: Gallery, event: Event, match: Match) -> _Visit:
