@@ -122,6 +122,10 @@ def test_like_visits_are_one_card_and_each_answer_can_be_undone(home, enrolled, 
     phone.reload()
     expect(phone.get_by_text("No visit wants an answer")).to_be_visible()
 
+    for outcome, term in (("unsure", "Unsure because"), ("stranger", "Why")):
+        phone.goto(f"{ui.link}#visit/{add_visit(home, CLEO, 1, outcome, reason='nobody is enrolled')}")
+        expect(phone.locator("#visit-facts dt")).to_have_text(term)
+
 
 def test_who_is_home_the_switches_and_the_claims(home, enrolled, door, ui, open_page):
     with Gallery(home / "gallery.db") as gallery:

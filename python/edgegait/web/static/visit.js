@@ -24,7 +24,7 @@ function show(found) {
   const [visit, { people }] = found;
   $("visit-card").replaceChildren(card([visit], visit.guess, people.map((person) => person.name)));
   const facts = [
-    visit.reason && ["Unsure because", sentence(visit.reason)],
+    visit.reason && [visit.outcome === "unsure" ? "Unsure because" : "Why", sentence(visit.reason)],
     visit.height_m && ["Height", `About ${metres(visit.height_m)}`],
     visit.entrance && ["Entrance", visit.entrance],
   ];
