@@ -16,7 +16,7 @@ from contextlib import ExitStack, closing
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from door import cpu_s, peak_mb
+from door import cpu_s, megabytes
 from edgegait import Calibration, Gallery, home
 from edgegait.drawn import ANA, APPROACH, Mount, Scene, Walker
 
@@ -103,7 +103,7 @@ def measure(folder: Path) -> None:
         spell("the page off", service)
         with closing(LastingPage()) as lasting:
             spell("the page on, and open on no phone", service, lasting)
-            print(f"(its process holds {peak_mb(lasting.process):.0f} MB)")
+            print(f"(its process holds {megabytes(lasting.process):.0f} MB)")
         with closing(Ui()) as ui:
             watch(service, ui)
         spell(

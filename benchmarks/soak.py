@@ -3,7 +3,7 @@
 It is the real service with a real broker and webhook, and a client that looks in five times a second. Only the clock
 and the camera are made up. The camera draws 15 frames a second during a visit, and one every 2.5 s in between.
 Exits 1 if anything still grows after the second week, or if a visit has not exactly one event and one alert.
-Memory includes the drawn frames, which are made once.
+Memory includes the drawn frames, which are made once. Under 16 days the disk is still filling with a week's walks.
 
 python benchmarks/soak.py [--days N] [--visits-a-day N]
 """
@@ -23,7 +23,7 @@ import av
 from edgegait import Calibration, Gallery, home
 from edgegait.drawn import ANA, BEN, CLEO, Scene
 from edgegait.service.client import ServiceError, call
-from edgegait.sources.decoding import Converter
+from edgegait.sources.conversion import Converter
 from edgegait.sources.feed import Feed
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
@@ -85,7 +85,10 @@ def soak(folder: Path, days: int, visits_a_day: int) -> bool:
 
     samples: dict[int, list[tuple[float, int, int, float]]] = {}
     with closing(rig.Mosquitto(folder)) as broker, closing(rig.Hooks()) as hooks, (folder / "log").open("w") as log:
-        rig.write_settings(door.state, f'alerts.mqtt.url = "{broker.url}"\nalerts.webhook.url = "{hooks.url}"')
+        # On this clock a moment's wait for the next frame is a dead camera, so faults are not sent.
+        tables = (("mqtt", broker.url), ("webhook", hooks.url))
+        text = "".join(f'[alerts.{kind}]\nurl = "{url}"\nfaults = false\n' for kind, url in tables)
+        rig.write_settings(door.state, text)
         service = subprocess.Popen([sys.executable, *sys.argv, "--serve"], stderr=log)
         while service.poll() is None:
             time.sleep(0.2)
@@ -99,11 +102,11 @@ def soak(folder: Path, days: int, visits_a_day: int) -> bool:
     levels = {day: [min(column) for column in zip(*rows, strict=True)] for day, rows in samples.items() if day <= days}
     print(f"{'day':>4}{'memory MB':>11}{'threads':>9}{'files':>7}{'disk kB':>9}")
     for day, (megabytes, threads, files, disk_kb) in levels.items():
-        if day == 1 or day % 5 == 0:
+        if day in (1, days // 2, days) or day % 5 == 0:
             print(f"{day:>4}{megabytes:>11.1f}{threads:>9}{files:>7}{disk_kb:>9.0f}")
     with Gallery(door.gallery) as gallery:
         events = len(gallery.events(None))
-    print(f"{days * visits_a_day} visits, {events} events, {len(hooks.posts)} alerts")
+    print(f"{days * visits_a_day} visits, {events} events, {len(hooks.posts)} alerts, exit status {service.returncode}")
     middle, last = levels[days // 2], levels[days]
     allowed = 2, 0, 0, 0.3 * visits_a_day * days / 2  # events are kept for 90 days, at under 300 bytes each
     is_level = all(after - before <= slack for before, after, slack in zip(middle, last, allowed, strict=True))
