@@ -131,5 +131,5 @@ def _density(difference: Doubles, variance: Doubles) -> Doubles:
 
 def _ratio(difference: Doubles, within: ArrayLike, between: ArrayLike) -> Doubles:
     """Of two normal densities with these variances."""
-    narrowing = np.divide(between, within)
+    narrowing = np.asarray(between) / np.asarray(within)
     return np.asarray(np.sqrt(narrowing) * np.exp(np.square(difference) / between * (1 - narrowing) / 2))

@@ -1,5 +1,7 @@
 """Undoes a camera's tilt. A high, wide camera foreshortens a body more with every step towards it."""
 
+import math
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -29,7 +31,7 @@ def keystones(walk: Walk) -> Floats | None:
     calibration = walk.calibration
     if calibration is not None and calibration.lens.suits(walk.frame_size):
         lens = calibration.resized(walk.frame_size).lens
-        tilt, roll = np.radians([calibration.tilt_deg, calibration.roll_deg])
+        tilt, roll = math.radians(calibration.tilt_deg), math.radians(calibration.roll_deg)
         focal, centre = lens.focal_px, np.array(lens.centre)
     else:
         (tilt, focal), roll, centre = tilt_from_walk(walk, walk.frame_size), 0.0, _middle(walk.frame_size)
