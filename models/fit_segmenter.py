@@ -1,6 +1,6 @@
 """Fit the segmenter's network on drawn examples alone, and write the parameters that the core reads.
 
-python models/fit_segmenter.py python/edgegait/tracking/segmenter.npy
+python models/fit_segmenter.py python/edgegait/tracking/segmenter.npz
 """
 
 import argparse
@@ -8,71 +8,70 @@ from pathlib import Path
 
 import numpy as np
 import torch
+from network import INPUT_ONE as ONE
+from network import QUAD, Network, Operation, convolved
+from numpy.typing import NDArray
+from quantise import HIGHEST, INPUT_ZERO, SCALE_ONE, arrays_for_core, packed
 from segmenter_examples import HEIGHT, POSES, WIDTH, examples_of_one_person
 from torch import nn
 from torch.nn import functional
 
-ONE, WEIGHT_ONE = 32, 64  # the core's fixed point: see layers.hpp
-INPUT_ZERO = 64
-CEILING, HEAVIEST = 127 / ONE, 127 / WEIGHT_ONE  # what 8 bits hold
+INPUTS = 12
+WEIGHT_ONE = 64  # every tensor is fitted in the input's steps, and every weight in these
+CEILING, HEAVIEST = HIGHEST / ONE, HIGHEST / WEIGHT_ONE  # what the core's integers hold
 SAFE_SUM = 11.0  # 16-bit sums wrap at 16
 BATCH = 24
-# inputs, outputs, side, dilation: as in unet.cpp
-SHAPES = [
-    (12, 12, 3, 1), (12, 16, 3, 1), (16, 16, 3, 1), (16, 24, 3, 1), (24, 24, 3, 2), (24, 24, 3, 4),
-    (24, 16, 1, 1), (16, 16, 3, 1), (16, 12, 1, 1), (12, 8, 3, 1), (8, 4, 1, 1),
-]  # fmt: skip
 
 
-def upsample_add(coarse: torch.Tensor, fine: torch.Tensor) -> torch.Tensor:
-    return functional.hardtanh(fine + functional.interpolate(coarse, scale_factor=2), 0, CEILING)
+class UNet(Network):
+    """Three scales, with dilated convolutions at the coarsest, and additive skip connections."""
 
-
-class UNet(nn.Module):
     def __init__(self) -> None:
-        super().__init__()
-        # Each kernel is kept as a matrix, which is what the Muon optimiser takes.
-        self.weights = nn.ParameterList(
-            nn.init.kaiming_normal_(torch.empty(outputs, inputs * side**2), 0.6) for inputs, outputs, side, _ in SHAPES
-        )
-        self.biases = nn.ParameterList(torch.zeros(outputs) for _, outputs, _, _ in SHAPES)
+        super().__init__(INPUTS)
+        full = self.convolve(12, 3)
+        self.halve(Operation.MAX_POOL)
+        self.convolve(16, 3)
+        half = self.convolve(16, 3)
+        self.halve(Operation.MAX_POOL)
+        for dilation in 1, 2, 4:
+            self.convolve(24, 3, dilation)
+        for skip, channels in (half, 16), (full, 8):
+            self.convolve(self.channels[skip], rectified=False)
+            self.add_to(skip, rectified=True)
+            self.convolve(channels, 3)
+        self.convolve(QUAD, rectified=False)
+        for tensor, layer in enumerate(self.layers, 1):
+            if layer.rectified:
+                self.ceilings[str(tensor)] = nn.Parameter(torch.tensor([CEILING]), requires_grad=False)
         self.rounded = False  # the weights, as the core will round them
-        self.sums: list[torch.Tensor] = []
+        self.last_sums: dict[int, torch.Tensor] = {}
 
-    def convolve(self, index: int, maps: torch.Tensor) -> torch.Tensor:
-        inputs, outputs, side, dilation = SHAPES[index]
-        weight = self.weights[index].view(outputs, inputs, side, side)
+    def sums(self, tensor: int, inputs: torch.Tensor) -> torch.Tensor:
+        weights = self.weights[str(tensor)]
         if self.rounded:
-            weight = weight + ((weight * WEIGHT_ONE).round() / WEIGHT_ONE - weight).detach()
-        sums = functional.conv2d(maps, weight, self.biases[index], padding=dilation * (side // 2), dilation=dilation)
-        self.sums.append(sums)
-        return functional.hardtanh(sums, 0, CEILING) if side == 3 else sums
+            weights = weights + ((weights * WEIGHT_ONE).round() / WEIGHT_ONE - weights).detach()
+        self.last_sums[tensor] = convolved(self.layers[tensor - 1], inputs, weights, self.biases[str(tensor)])
+        return self.last_sums[tensor]
 
     def overflow(self) -> torch.Tensor:
         """By how much the last sums came near wrapping."""
-        return sum(functional.softshrink(sums, SAFE_SUM).square().mean().float() for sums in self.sums)
+        return sum(functional.softshrink(sums, SAFE_SUM).square().mean().float() for sums in self.last_sums.values())
 
-    def forward(self, inputs: torch.Tensor) -> torch.Tensor:
-        self.sums = []
-        step = self.convolve
-        full = step(0, inputs)
-        half = step(2, step(1, functional.max_pool2d(full, 2)))
-        quarter = step(6, step(5, step(4, step(3, functional.max_pool2d(half, 2)))))
-        half = step(8, step(7, upsample_add(quarter, half)))
-        return step(10, step(9, upsample_add(half, full)))
-
-    def parameters_for_core(self) -> np.ndarray:
+    @torch.no_grad()
+    def for_core(self) -> dict[str, NDArray[np.int32]]:
         parts = []
-        for weight, bias in zip(self.weights, self.biases, strict=True):
-            steps = (weight * WEIGHT_ONE).round()
+        for tensor, weights in self.weights.items():
+            steps = (weights * WEIGHT_ONE).round()
             offset = 0 if parts else INPUT_ZERO * steps.sum(1)
-            parts += [steps.flatten(), bias * ONE * WEIGHT_ONE + WEIGHT_ONE / 2 - offset]
-        return torch.cat(parts).detach().round().long().numpy().astype("<i2")  # a bias may wrap, as the sums do
+            biases = (self.biases[tensor] * ONE * WEIGHT_ONE + WEIGHT_ONE / 2 - offset).round()
+            scales = torch.full_like(biases, SCALE_ONE / WEIGHT_ONE)
+            parts.append(packed(self.layers[int(tensor) - 1], steps, biases, scales))
+        return arrays_for_core(self, parts)
 
 
 def draw(people: int) -> tuple[torch.Tensor, torch.Tensor]:
     """Inputs, and the cover of each place's four pixels, with channels last."""
-    inputs = np.empty((people * POSES, HEIGHT // 2, WIDTH // 2, SHAPES[0][0]), np.int8)
+    inputs = np.empty((people * POSES, HEIGHT // 2, WIDTH // 2, INPUTS), np.int8)
     covers = np.empty((people * POSES, HEIGHT // 2, WIDTH // 2, 4), np.uint8)
     for seed in range(people):
         for number, (seen, cover) in enumerate(examples_of_one_person(seed), seed * POSES):
@@ -99,8 +98,8 @@ def batch_of(rng: np.random.Generator, inputs: torch.Tensor, covers: torch.Tenso
 def fit(network: UNet, inputs: torch.Tensor, covers: torch.Tensor, steps: int, rate: float, out: Path) -> None:
     rng = np.random.default_rng(0)
     optimisers = [
-        torch.optim.Muon(network.weights, rate, weight_decay=0.02),
-        torch.optim.Adam(network.biases, rate / 4, fused=True),
+        torch.optim.Muon(network.weights.values(), rate, weight_decay=0.02),
+        torch.optim.Adam(network.biases.values(), rate / 4, fused=True),
     ]
     schedules = [torch.optim.lr_scheduler.LinearLR(optimiser, 1, 0.01, steps) for optimiser in optimisers]
     losses = []
@@ -114,12 +113,12 @@ def fit(network: UNet, inputs: torch.Tensor, covers: torch.Tensor, steps: int, r
         (loss + network.overflow() if step % 8 == 0 else loss).backward()  # the penalty is slow to work out
         for stepper in *optimisers, *schedules:
             stepper.step()
-        for weight in network.weights:
+        for weight in network.weights.values():
             weight.data.clamp_(-HEAVIEST, HEAVIEST)
         losses.append(loss.item())
         if step % 500 == 0 or step == steps:
             print(f"step {step}: loss {np.mean(losses[-500:]):.4f}", flush=True)
-            np.save(out, network.parameters_for_core())
+            np.savez_compressed(out, **network.for_core())
 
 
 def main(command_line: list[str] | None = None) -> None:

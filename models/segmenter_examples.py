@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 from posing import Random, cast_shadow, posed, random_person
 
-from edgegait._core import segmentation
+from edgegait._core import networks
 from edgegait._core.geometry import paint_hulls
 from edgegait.drawn.effects import blurred, compressed, log_uniform, smooth_noise, warped
 from edgegait.drawn.figure import Figure
@@ -246,7 +246,7 @@ def example(rng: Random, views: Views, garments: NDArray[np.intp]) -> Example:
     white, mottle, bleed = int(rng.choice([235, 255])), colour * noise * rng.uniform(0.3, 1), rng.choice([0, 0.5, 0.9])
     seen, known = planes(rng, now, white, mottle, bleed), planes(rng, before, white, mottle / 3, bleed)
     misfit = (seen[0].astype(np.float32) - known[0]).reshape(HEIGHT // 4, 4, WIDTH // 16, 16).std(axis=(1, 3))
-    inputs = segmentation.network_inputs(seen, known, float(np.percentile(misfit, 25) * np.exp(rng.normal(0.1, 0.25))))
+    inputs = networks.segmenter_inputs(seen, known, float(np.percentile(misfit, 25) * np.exp(rng.normal(0.1, 0.25))))
     return inputs, np.rint(255 * body).astype(np.uint8)
 
 

@@ -14,26 +14,12 @@ for name; do
 done
 
 tools=$work/tools
-[ -x "$tools/bin/pip" ] || python3 -m venv "$tools"
-"$tools/bin/pip" install --quiet 'auditwheel>=6.3' build cmake ninja patchelf pybind11 'scikit-build-core>=1' tflite
+[ -x "$tools/bin/pip" ] || /usr/bin/python3 -m venv "$tools"
+"$tools/bin/pip" install --quiet 'auditwheel>=6.3' build cmake ninja patchelf pybind11 scikit-build-core
 export PATH=$tools/bin:$PATH
 if command -v ccache >/dev/null; then export CMAKE_CXX_COMPILER_LAUNCHER=ccache; fi
 
 quietly() { "$@" >"$work/log" 2>&1 || { cat "$work/log" >&2 && exit 1; }; }
-
-# A build goes on without the pose model if it can't be fetched. Nothing that is passed on to others may.
-pose_model=$project/python/edgegait/pose_model
-[ "$pose_model/weights.npy" -nt "$project/models/fetch_pose_model.py" ] ||
-    quietly python "$project/models/fetch_pose_model.py" "$pose_model"
-
-# holds_pose_model ARCHIVE COMMAND...: the command lists the archive's files.
-holds_pose_model() {
-    local files file
-    files=$("${@:2}" "$1")
-    for file in LICENSE layers.npy weights.npy; do
-        [[ $files = *edgegait/pose_model/$file* ]] || fail "$1 lacks the pose model's $file"
-    done
-}
 
 # Only Python's headers come from the target. The C and C++ libraries are this machine's, so the wheel runs on
 # this release and every later one.
@@ -61,12 +47,10 @@ END
         -C wheel.tags="$python_tag-$python_tag-linux_$machine"
     rm -f "$project"/dist/edgegait-*-"$python_tag"-*_"$machine".whl
     quietly auditwheel repair --wheel-dir "$project/dist" "$folder"/wheel/*.whl
-    holds_pose_model "$(target_wheel)" python -m zipfile --list
     target_wheel
 }
 
 quietly python -m build --sdist --no-isolation --outdir "$project/dist" "$project"
-holds_pose_model "$project/dist/edgegait-$version.tar.gz" tar -tzf
 for name; do
     choose_target "$name"
     build_wheel

@@ -18,7 +18,6 @@ install_from() { inside env SUDO_USER=owner "$1/scripts/install.sh" >"$root/log"
 as_owner() { inside setpriv --reuid owner --regid owner --clear-groups --reset-env "$@"; }
 works() {
     inside /opt/edgegait/venv/bin/python -c 'import numpy; assert numpy.__file__.startswith("/usr/lib")'
-    { as_owner edgegait doctor || true; } | grep '^ok  *pose' >/dev/null
     as_owner edgegait demo --json --output /tmp/demo.png 2>"$root/log" | grep '"outcome": "known"' >/dev/null
 }
 
@@ -39,7 +38,7 @@ install_from /src
 [ "$(find "$root/opt/edgegait" -maxdepth 1 -name 'release-*' | wc -l)" = 1 ]
 grep -qx "# mine" "$root/var/lib/edgegait/settings.toml"
 works
-echo "ok: a checkout compiles, fetches the pose model, and keeps the settings"
+echo "ok: a checkout compiles and keeps the settings"
 
 echo 'message(FATAL_ERROR broken)' >"$root/src/CMakeLists.txt"
 if (install_from /src) 2>/dev/null; then fail "a broken source was installed"; fi

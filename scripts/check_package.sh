@@ -13,8 +13,7 @@ export EDGEGAIT_HOME=$folder/home
 if command -v ccache >/dev/null; then export CMAKE_CXX_COMPILER_LAUNCHER=ccache; fi
 
 git clone --quiet "$project" checkout
-# The pose model is not committed, but every way of installing must bring it.
-{ git -C checkout ls-files && printf 'python/edgegait/pose_model/%s\n' LICENSE layers.npy weights.npy; } | sort >committed
+git -C checkout ls-files | sort >committed
 sed -n 's#^python/##p' committed >packaged
 checkout/scripts/build_wheels.sh "bookworm-$(uname -m)"
 mv checkout/dist .
@@ -23,7 +22,7 @@ rm -rf checkout
 tar -tzf dist/*.tar.gz | cut -d/ -f2- | grep -vx PKG-INFO | sort | comm -23 - committed | diff /dev/null - ||
     fail "the source archive holds files that are not committed"
 
-python3 -m venv venv
+/usr/bin/python3 -m venv venv
 declare -A sources=([wheel]=$(echo dist/*.whl) [sdist]=$(echo dist/*.tar.gz) [git]="git+file://$project")
 for way in wheel sdist git; do
     venv/bin/pip install --quiet "${sources[$way]}"

@@ -107,7 +107,6 @@ build_release() {
     "$release/bin/pip" install "${wanted[@]}" || fail "pip could not install the new version; nothing was changed"
 
     "$release/bin/python" -I -c 'import av, cv2, edgegait._core' || fail "the new version does not load; nothing was changed"
-    compgen -G "$release/lib/*/site-packages/edgegait/pose_model/weights.npy" >/dev/null || lacks_pose_model=true
     if /usr/bin/python3 -I -c 'import picamera2' 2>/dev/null; then
         "$release/bin/python" -I -c 'import picamera2' || fail "the new version breaks picamera2; nothing was changed"
     fi
@@ -155,9 +154,6 @@ say_what_is_next() {
     if [ -z "$old_version" ] && [ "${owner:-root}" = root ]; then
         echo "To let an account other than root use it, run:  sudo adduser NAME edgegait"
     fi
-    if $lacks_pose_model; then
-        echo "The build could not fetch the pose model, so more things will be taken for people. Install again later."
-    fi
     [ -d /run/systemd/system ] || echo "systemd is not running here, so the service has not been started."
     if $failed_to_start; then
         echo "The service did not start. To see why, run:  edgegait doctor"
@@ -177,7 +173,6 @@ END
 }
 
 old_version=$(version_in "$prefix/venv" 2>/dev/null) || old_version=
-lacks_pose_model=false
 failed_to_start=false
 [ -n "$wheels" ] || install_packages
 build_release

@@ -57,7 +57,7 @@ add_wheels() {
 
 add_debian_packages
 add_wheels
-cp -R "$project"/{CHANGELOG.md,LICENSE,README.md,docs,homeassistant,systemd} "$bundle"
+cp -R "$project"/{CHANGELOG.md,LICENSE,LICENSE-APACHE,README.md,docs,homeassistant,systemd} "$bundle"
 cp "$project"/scripts/{install,uninstall}.sh "$bundle/scripts"
 cp "$project/scripts/install_bundle.sh" "$bundle/install.sh"
 echo "$release $architecture" >"$bundle/target"

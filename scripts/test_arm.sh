@@ -20,7 +20,7 @@ cd "$project"
 scripts/build_wheels.sh bookworm-x86_64 "${releases[@]/%/-aarch64}"
 choose_target bookworm-x86_64
 native=$work/$target/venv
-[ -x "$native/bin/pip" ] || python3 -m venv "$native"
+[ -x "$native/bin/pip" ] || /usr/bin/python3 -m venv "$native"
 "$native/bin/pip" install --quiet "$(target_wheel)"
 "$native/bin/pip" install --quiet --no-deps --force-reinstall "$(target_wheel)"
 

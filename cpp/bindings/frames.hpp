@@ -1,9 +1,8 @@
-// Checked views of pictures, and of the segmenter's weights.
+// Checked views of pictures.
 #pragma once
 
 #include "bindings/arrays.hpp"
 #include "core/image/picture.hpp"
-#include "core/nn/unet.hpp"
 
 namespace edgegait::bindings {
 
@@ -27,11 +26,6 @@ inline Frame checked_frame(const py::array& y, const py::array& u, const py::arr
             "u and v must have half the width and height of y");
   }
   return frame;
-}
-
-inline const std::int16_t* checked_parameters(const Array<std::int16_t>& parameters) {
-  require(parameters.size() == UNet::parameter_count(), "these parameters are for another network");
-  return parameters.data();
 }
 
 }  // namespace edgegait::bindings

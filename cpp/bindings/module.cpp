@@ -2,10 +2,10 @@
 
 PYBIND11_MODULE(_core, core) {
   using namespace edgegait::bindings;
+  auto networks = core.def_submodule("networks");
+  bind_networks(networks);
   auto tracking = core.def_submodule("tracking");
   bind_tracking(tracking);
-  auto segmentation = core.def_submodule("segmentation");
-  bind_segmentation(segmentation);
   auto recognition = core.def_submodule("recognition");
   bind_recognition(recognition);
   auto geometry = core.def_submodule("geometry");

@@ -5,7 +5,7 @@
 namespace edgegait::bindings {
 
 void bind_tracking(pybind11::module_& module);
-void bind_segmentation(pybind11::module_& module);
+void bind_networks(pybind11::module_& module);
 void bind_recognition(pybind11::module_& module);
 void bind_geometry(pybind11::module_& module);
 void bind_methods(pybind11::module_& module);

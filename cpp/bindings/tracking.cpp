@@ -1,5 +1,4 @@
 #include <cmath>
-#include <cstring>
 
 #include "bindings/detections.hpp"
 #include "bindings/frames.hpp"
@@ -9,24 +8,6 @@
 namespace edgegait::bindings {
 namespace {
 
-// It keeps the weights' array alive.
-class CheckedPoseModel : public PoseModel {
- public:
-  CheckedPoseModel(const Array<std::int32_t>& layers, const Array<std::uint16_t>& weights)
-      : PoseModel(layers_of(layers), weights.data(), weights.size()), weights_(weights) {}
-
- private:
-  static std::vector<Graph::Layer> layers_of(const Array<std::int32_t>& table) {
-    require(table.ndim() == 2 && table.shape(0) > 0 && table.shape(1) * sizeof(std::int32_t) == sizeof(Graph::Layer),
-            "layers must have a row for each, and a column for each of their fields");
-    std::vector<Graph::Layer> layers(table.shape(0));
-    std::memcpy(layers.data(), table.data(), table.nbytes());
-    return layers;
-  }
-
-  Array<std::uint16_t> weights_;
-};
-
 const float* checked_shapes(const Array<float>& parameters) {
   require(parameters.size() == ShapeModel::kParameters, "these parameters are for another shape model");
   return parameters.data();
@@ -35,11 +16,10 @@ const float* checked_shapes(const Array<float>& parameters) {
 // Checks what Python hands to a Pipeline. The GIL is released while it works, so other threads must be kept out.
 class CheckedPipeline {
  public:
-  CheckedPipeline(int width, int height, int quarter_turns, bool full_range, const Array<std::int16_t>& segmenter,
-                  const Array<float>& shapes, const CheckedPoseModel* pose)
+  CheckedPipeline(int width, int height, int quarter_turns, bool full_range, const Network& segmenter,
+                  const Array<float>& shapes, const Network& classifier)
       : size_(checked_size(width, height)),
-        pipeline_(width, height, quarter_turns, full_range ? 0 : 16,
-                  {checked_parameters(segmenter), checked_shapes(shapes), pose}) {
+        pipeline_(width, height, quarter_turns, full_range ? 0 : 16, {segmenter, checked_shapes(shapes), classifier}) {
     require(quarter_turns >= 0 && quarter_turns < 4, "rotation must be 0, 90, 180 or 270 degrees");
   }
 
@@ -152,11 +132,8 @@ const char* blindness_of(CheckedPipeline& self) {
 void bind_tracking(pybind11::module_& module) {
   module.doc() = "Frames to detections and tracks.";
   bind_detections(module);
-  py::class_<CheckedPoseModel>(module, "PoseModel")
-      .def(py::init<const Array<std::int32_t>&, const Array<std::uint16_t>&>());
   py::class_<CheckedPipeline>(module, "Pipeline")
-      .def(py::init<int, int, int, bool, const Array<std::int16_t>&, const Array<float>&, const CheckedPoseModel*>(),
-           py::keep_alive<1, 8>())
+      .def(py::init<int, int, int, bool, const Network&, const Array<float>&, const Network&>())
       .def("wants", &CheckedPipeline::wants)
       .def("look", &CheckedPipeline::look)
       .def("finish", &CheckedPipeline::finish)

@@ -55,15 +55,16 @@ Pipeline::Pipeline(int width, int height, int quarter_turns_clockwise, int black
       black_(black),
       size_{0, 0, width / factor_ / 2 * 2, height / factor_ / 2 * 2},
       detector_(models.segmenter, models.shapes),
-      verifier_(models.pose, black) {}
+      verifier_(models.classifier, black) {}
 
-// Only someone who may be walking is worth every frame.
+// Only someone who may be walking, and whose silhouette could be used, is worth every frame.
 double Pipeline::seconds_between_looks() const {
   double seconds = initialiser_ ? kWhileWalking : kWhileStanding;
   for (const Track& track : tracks()) {
     if (!track.is_standing() && track.evidence.verdict != Verdict::kThing) {
+      const Detection& last = track.alone();
       const bool may_walk =
-          track.person != 0 || (track.alone().odds[kPerson] > 0 && track.alone().box.height() >= kShortestWalker);
+          (track.person != 0 || last.odds[kPerson] > 0) && last.box.height() >= kShortestWalker && !track.is_at_edge();
       seconds = std::min(seconds, may_walk ? kWhileWalking : kWhileMoving);
     }
   }
@@ -145,14 +146,16 @@ void Pipeline::initialise_background() {
   double later = frames.back().time;
   people_.clear();
   for (auto held = frames.rbegin(); held != frames.rend(); ++held) {
-    const auto seconds = static_cast<float>(later - held->time);
+    if (later - held->time < kWhileMoving && held != frames.rbegin() && held + 1 != frames.rend()) {
+      continue;
+    }
     const Frame frame = frame_of(held->picture);
-    const Detections& detections = detector_.detect(frame, held->time, seconds, people_, false);
+    const Detections& detections = detector_.detect(frame, held->time, people_, false);
     people_.clear();
     for (const Detection& detection : detections.list) {
       people_.push_back(detection.box);
     }
-    detector_.learn(frame, seconds, people_);
+    detector_.learn(frame, people_);
     later = held->time;
   }
   last_processed_ = last_clear_ = later;
@@ -162,11 +165,9 @@ void Pipeline::initialise_background() {
 }
 
 void Pipeline::process(const Frame& frame, double time, bool damaged) {
-  const auto seconds = static_cast<float>(time - last_processed_);
   last_processed_ = time;
   associator_.expect(time, people_);
-  associator_.update(detector_.detect(frame, time, seconds, people_, true, damaged ? kDamaged : 0), time,
-                     frame[0].height);
+  associator_.update(detector_.detect(frame, time, people_, true, damaged ? kDamaged : 0), time, frame[0].height);
   verifier_.update(associator_.list(), frame, time);
   reidentifier_.update(associator_.list(), time);
   if (damaged) {
@@ -178,7 +179,7 @@ void Pipeline::process(const Frame& frame, double time, bool damaged) {
       detector_.absorb(frame, track.alone().box, people_);
     }
   }
-  detector_.learn(frame, seconds, people_);
+  detector_.learn(frame, people_);
   check_blindness(time);
 }
 

@@ -20,11 +20,11 @@ constexpr int kSmallestSide = 48;  // pixels, at the working size
 
 enum class Blindness { kNone, kTooDark, kCovered, kFrozen };
 
-// The Pipeline copies the first two. The pose model, which may be null, must outlive it.
+// The Pipeline copies these.
 struct Models {
-  const std::int16_t* segmenter;
+  const Network& segmenter;
   const float* shapes;
-  const PoseModel* pose;
+  const Network& classifier;
 };
 
 class Pipeline {

@@ -7,6 +7,7 @@
 #include <cstdlib>
 
 #include "core/track/mask_reader.hpp"
+#include "nn/random_networks.hpp"
 #include "pictures.hpp"
 
 namespace edgegait::testing {
@@ -28,6 +29,10 @@ int broken(const Detections& detections) {
   });
 }
 
+const std::vector<Network::Layer> kTwiceHalved{{Network::kSubsample, 0, 24, 24, 1, 1, 0},
+                                               {Network::kMaxPool, 1, 24, 24, 1, 1, 0},
+                                               {Network::kConvolution, 2, 24, 4, 1, 1, 0}};
+
 int trials(int usual) {
   const char* asked = std::getenv("EDGEGAIT_FUZZ_TRIALS");
   return asked != nullptr ? std::atoi(asked) : usual;
@@ -39,15 +44,15 @@ TEST_CASE("fuzz: any film of any size leaves whole detections") {
   int tracklets = 0;
   for (int seed = 0; seed < trials(14); ++seed) {
     Dice dice(seed);
-    std::vector<std::int16_t> parameters(UNet::parameter_count());
-    std::generate(parameters.begin(), parameters.end(), [&] { return dice.between(-14, 14); });
+    const Network segmenter = random_network(dice, kEveryOperation, 14);
+    const Network classifier = random_network(dice, kTwiceHalved, 14);
     std::vector<float> shapes(ShapeModel::kParameters);
     shapes[shapes.size() - kShapes + kPerson] = 4;  // so that whatever moves is followed as a person
     const bool is_large = seed % 7 == 6;
     const int width = is_large ? dice.between(801, 1700) : dice.between(kSmallestSide, 260);
     const int height = is_large ? dice.between(150, 500) : dice.between(kSmallestSide, 200);
     const Pixels ground(dice, width, height, 90, 90 + dice.between(0, 30));
-    Pipeline pipeline(width, height, seed % 4, seed % 2 * 16, {parameters.data(), shapes.data(), nullptr});
+    Pipeline pipeline(width, height, seed % 4, seed % 2 * 16, {segmenter, shapes.data(), classifier});
     std::vector<Box> things(dice.between(1, 6));
     for (Box& thing : things) {
       thing = Box{0, 0, dice.between(1, width / 3), dice.between(1, height)}.moved(dice.between(0, width),

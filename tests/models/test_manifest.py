@@ -19,8 +19,7 @@ class Parsed(Exception):
 def test_every_shipped_model_is_listed_once_with_its_data_seed_and_command():
     package = ROOT / "python/edgegait"
     shipped = [path for path in package.rglob("*") if path.suffix in (".npy", ".npz", ".json")]
-    not_fitted_here = {package / "web", package / "pose_model"}
-    shipped = [str(path.relative_to(ROOT)) for path in shipped if not not_fitted_here & set(path.parents)]
+    shipped = [str(path.relative_to(ROOT)) for path in shipped if package / "web" not in path.parents]
     assert sorted(model["file"] for model in MODELS) == sorted(shipped)
     for model in MODELS:
         assert set(model) == {"file", "data", "seed", "command"}

@@ -10,7 +10,6 @@ from edgegait import Tracker, Yuv420
 from edgegait.drawn import ANA, BEN, CLEO, Mount, Scene, Wait, Walker, disturbances, things
 from edgegait.drawn.effects import blurred, warped
 from edgegait.errors import Flaw
-from edgegait.tracking import has_pose_model, networks
 from tracking.filming import PORCH, UP_THE_PATH, watch
 
 SMALL = replace(PORCH, size=(320, 240))
@@ -24,15 +23,6 @@ def told(seen):
 
 def flaws(seen):
     return {rejection.flaw for visit in seen.visits for rejection in visit.rejections}
-
-
-def test_the_build_has_fetched_the_pose_model():
-    assert has_pose_model()
-
-
-def test_without_the_pose_model_outlines_still_tell_a_walker(monkeypatch):
-    monkeypatch.setattr(networks, "pose_model", lambda: None)
-    assert told(watch(ARRIVAL.frames())) == [("arriving", 1)]
 
 
 def test_automatic_exposure_leaves_no_ghost_to_swallow_the_next_visitor():

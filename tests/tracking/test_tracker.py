@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from hypothesis.extra import numpy as arrays
 
 from edgegait import Camera, Tracker, UnusableWalk, Walk, Yuv420
-from edgegait._core import segmentation
+from edgegait._core import networks
 from edgegait._core import tracking as core
 from edgegait.drawn import ANA, Scene, Walker, precut
 from edgegait.errors import Flaw
@@ -150,7 +150,7 @@ def test_the_core_survives_any_arrays(luma, chroma, seconds):
         lambda: pipeline.wants(luma, seconds),
         lambda: pipeline.look(luma, chroma, chroma, seconds, False),
         lambda: core.read_masks([luma, chroma], 25, False),
-        lambda: segmentation.network_inputs([luma, chroma, chroma], [luma, chroma, chroma], 1),
+        lambda: networks.segmenter_inputs([luma, chroma, chroma], [luma, chroma, chroma], 1),
     ):
         with contextlib.suppress(TypeError, ValueError):
             call()

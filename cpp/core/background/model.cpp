@@ -96,7 +96,9 @@ void Background::move(const Frame& frame, Shift shift) {
 void Background::follow(const Frame& frame, const Picture& thumbnail, const std::vector<Box>& guarded,
                         float seconds_since_last) {
   const int rows = thumbnail_[0].height();
+  steady_for_ += seconds_since_last;
   if (const Shift shift = shift_estimator_.find(frame[0], picture_[0], guarded); shift.any()) {
+    steady_for_ = 0;
     move(frame, shift);
     refresh_thumbnail(0, rows);
   }
@@ -105,6 +107,7 @@ void Background::follow(const Frame& frame, const Picture& thumbnail, const std:
     guarded_cells_.push_back(box.cells(cell_));
   }
   if (illumination_.measure(thumbnail[0], thumbnail_[0], guarded_cells_, black_, seconds_since_last)) {
+    steady_for_ = 0;
     const int dither = next_dither();
     for (int plane = 0; plane < 3; ++plane) {
       illumination_.relight(picture_[plane], plane == 0 ? black_ : kNeutral, dither);

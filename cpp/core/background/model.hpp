@@ -35,7 +35,11 @@ class Background {
   // Whether most of the picture changed at once in the last `follow`.
   bool was_upset() const { return was_upset_; }
 
+  // Whether the camera and the light have held still for a while.
+  bool is_steady() const { return steady_for_ > kSteadyAfter; }
+
  private:
+  static constexpr float kSteadyAfter = 0.3F;  // seconds
   static constexpr int kFullWeight = 128;
 
   void move(const Frame& frame, Shift shift);
@@ -51,6 +55,7 @@ class Background {
   Shift chroma_owed_;  // chroma moves by two pixels at a time
   IlluminationEstimator illumination_;
   bool was_upset_ = false;
+  float steady_for_ = 0;
   std::vector<float> unlearnt_seconds_;  // for each band
   int dither_ = 0;
   std::vector<Box> guarded_cells_;

@@ -9,20 +9,26 @@ namespace edgegait {
 
 using Quad = std::uint32_t;  // four channels of one place, a byte each, the first lowest
 
-constexpr int kWeightBits = 6;  // 64 stands for a weight of one
-constexpr int kOverrun = 64;    // places that a kernel may read and write past its last
-constexpr int kLinearZero = 128;
-constexpr int kWordsPerTap = 16;  // for each of four outputs, its quad of weights four times
+constexpr int kOverrun = 64;  // places that a kernel may read and write past its last
+constexpr int kWideZero = 128;
 
-// One quad of outputs, over a plane taken as one long row.
+// A plane of outputs has this many words of parameters, and as many again for each tap. The first hold eight 16-bit
+// numbers: the biases of channels 0, 2, 1 and 3, then their scales, in 32768ths and below a half. A tap's hold each
+// channel's quad of signed weights.
+constexpr int kWordsPerTap = 4;
+
+// Planes are taken as one long row each. An output is its sum, wrapped to 16 bits, times its scale, rounded down.
 struct KernelJob {
   const Quad* inputs;
   const std::ptrdiff_t* offsets;  // of each tap, in quads
   int taps;
-  const std::int32_t* weights;  // four biases, then the taps
-  bool rectified;               // to 0..127; else the outputs are 0..255 about kLinearZero
+  const std::int32_t* parameters;
+  bool is_wide;  // the outputs are 0 to 255 about kWideZero; else they are 0 to 127
   int places;
   Quad* outputs;
+  int planes;                  // of outputs
+  std::ptrdiff_t plane_size;   // in quads
+  std::ptrdiff_t group_shift;  // how far the taps move on with each plane of outputs
 };
 
 using Kernel = void (*)(const KernelJob& job);

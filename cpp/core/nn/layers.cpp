@@ -6,8 +6,34 @@
 #include "core/simd/processor.hpp"
 
 namespace edgegait {
+namespace {
 
 using simd::U32x4;
+
+// `choose` makes one of two neighbours, first down and then across.
+template <typename Choose>
+void halve(const FeatureMaps& in, FeatureMaps& out, int padding, Choose choose) {
+  out.resize(in.channels(), in.width() / 2, in.height() / 2, padding);
+  const int width = out.width();
+  for (int plane = 0; plane < out.planes(); ++plane) {
+    for (int y = 0; y < out.height(); ++y) {
+      const Quad* upper = in.row(plane, 2 * y);
+      const Quad* lower = in.row(plane, 2 * y + 1);
+      Quad* to = out.row(plane, y);
+      const auto chosen_down = [&](int x) {
+        return reinterpret_cast<U32x4>(choose(simd::load<Bytes>(upper + x), simd::load<Bytes>(lower + x)));
+      };
+      for (int x = 0; x < width; x += 4) {
+        const U32x4 a = chosen_down(2 * x);
+        const U32x4 b = chosen_down(2 * x + 4);
+        simd::store(to + x, choose(reinterpret_cast<Bytes>(__builtin_shufflevector(a, b, 0, 2, 4, 6)),
+                                   reinterpret_cast<Bytes>(__builtin_shufflevector(a, b, 1, 3, 5, 7))));
+      }
+    }
+  }
+}
+
+}  // namespace
 
 void FeatureMaps::resize(int channels, int width, int height, int padding) {
   planes_ = channels / 4;
@@ -55,85 +81,52 @@ const std::vector<Kernel>& available_kernels() {
   return kernels;
 }
 
-Convolution::Convolution(Shape shape, const std::int16_t* parameters, Kernel kernel) : shape_(shape), kernel_(kernel) {
-  const int window = shape.side * shape.side;
-  const std::int16_t* biases = parameters + shape.outputs * shape.inputs * window;
-  for (int first = 0; first < shape.outputs; first += 4) {
-    weights_.insert(weights_.end(), biases + first, biases + first + 4);
-    for (int tap = 0; tap < shape.inputs / 4 * window; ++tap) {
-      for (int output = first; output < first + 4; ++output) {
-        const std::int16_t* weights = parameters + (output * shape.inputs + tap / window * 4) * window + tap % window;
-        Quad quad = 0;
-        for (int channel = 0; channel < 4; ++channel) {
-          quad |= Quad{static_cast<std::uint8_t>(weights[channel * window])} << (8 * channel);
-        }
-        weights_.insert(weights_.end(), 4, static_cast<std::int32_t>(quad));
+void convolve(const FeatureMaps& in, ConvolutionShape shape, const std::int32_t* parameters, Kernel kernel,
+              std::vector<std::ptrdiff_t>& scratch, FeatureMaps& out) {
+  out.resize(shape.outputs, in.width(), in.height(), in.padding());
+  const int taps = shape.taps(in.channels());
+  const int reach = shape.reach();
+  scratch.resize(taps);
+  auto offset = scratch.begin();
+  for (std::ptrdiff_t plane = 0; offset != scratch.end(); plane += in.plane_size()) {
+    for (int down = -reach; down <= reach; down += shape.dilation) {
+      for (int across = -reach; across <= reach; across += shape.dilation) {
+        *offset++ = plane + down * in.stride() + across;
       }
     }
   }
-}
-
-void Convolution::apply(const FeatureMaps& in, FeatureMaps& out) {
-  out.resize(shape_.outputs, in.width(), in.height(), in.padding());
-  offsets_.clear();
-  const int reach = shape_.side / 2 * shape_.dilation;
-  for (int plane = 0; plane < in.planes(); ++plane) {
-    for (int down = -reach; down <= reach; down += shape_.dilation) {
-      for (int across = -reach; across <= reach; across += shape_.dilation) {
-        offsets_.push_back(plane * in.plane_size() + down * in.stride() + across);
-      }
-    }
-  }
-  const int taps = static_cast<int>(offsets_.size());
-  for (int plane = 0; plane < out.planes(); ++plane) {
-    kernel_({in.row(0, 0), offsets_.data(), taps, &weights_[plane * (4 + taps * kWordsPerTap)], shape_.rectified,
-             in.height() * in.stride(), out.row(plane, 0)});
-  }
-  out.fill_padding();
+  kernel({in.row(0, 0), scratch.data(), taps, parameters, shape.is_wide, in.height() * in.stride() - in.padding(),
+          out.row(0, 0), out.planes(), out.plane_size(), shape.is_grouped ? in.plane_size() : 0});
 }
 
 void max_pool(const FeatureMaps& in, FeatureMaps& out, int padding) {
-  out.resize(in.channels(), in.width() / 2, in.height() / 2, padding);
-  const int width = out.width();
-  for (int plane = 0; plane < out.planes(); ++plane) {
-    for (int y = 0; y < out.height(); ++y) {
-      const Quad* upper = in.row(plane, 2 * y);
-      const Quad* lower = in.row(plane, 2 * y + 1);
-      Quad* to = out.row(plane, y);
-      const auto tallest = [&](int x) {
-        return reinterpret_cast<U32x4>(max(simd::load<Bytes>(upper + x), simd::load<Bytes>(lower + x)));
-      };
-      for (int x = 0; x < width; x += 4) {
-        const U32x4 a = tallest(2 * x);
-        const U32x4 b = tallest(2 * x + 4);
-        simd::store(to + x, max(reinterpret_cast<Bytes>(__builtin_shufflevector(a, b, 0, 2, 4, 6)),
-                                reinterpret_cast<Bytes>(__builtin_shufflevector(a, b, 1, 3, 5, 7))));
-      }
-    }
-  }
-  out.fill_padding();
+  halve(in, out, padding, [](Bytes a, Bytes b) { return max(a, b); });
 }
 
-void upsample_add(const FeatureMaps& coarse, const FeatureMaps& fine, FeatureMaps& out) {
-  out.resize(fine.channels(), fine.width(), fine.height(), fine.padding());
+void subsample(const FeatureMaps& in, FeatureMaps& out, int padding) {
+  halve(in, out, padding, [](Bytes first, Bytes /*second*/) { return first; });
+}
+
+void add_maps(const FeatureMaps& in, const FeatureMaps& addend, FeatureMaps& out) {
+  out.resize(in.channels(), in.width(), in.height(), in.padding());
   const int width = out.width();
+  const bool is_coarse = addend.width() < width;
   for (int plane = 0; plane < out.planes(); ++plane) {
     for (int y = 0; y < out.height(); ++y) {
-      const Quad* broad = coarse.row(plane, y / 2);
-      const Quad* detail = fine.row(plane, y);
+      const Quad* added = addend.row(plane, is_coarse ? y / 2 : y);
+      const Quad* from = in.row(plane, y);
       Quad* to = out.row(plane, y);
-      const auto add = [&](int x, U32x4 doubled) {
-        const Bytes sum = saturating_add(simd::load<Bytes>(detail + x), reinterpret_cast<Bytes>(doubled));
-        simd::store(to + x, saturating_sub(sum, splat(kLinearZero)));
+      const auto add = [&](int x, U32x4 more) {
+        const Bytes sum = saturating_add(simd::load<Bytes>(from + x), reinterpret_cast<Bytes>(more));
+        simd::store(to + x, saturating_sub(sum, splat(kWideZero)));
       };
       for (int x = 0; x < width; x += 8) {
-        const auto four = simd::load<U32x4>(broad + x / 2);
-        add(x, __builtin_shufflevector(four, four, 0, 0, 1, 1));
-        add(x + 4, __builtin_shufflevector(four, four, 2, 2, 3, 3));
+        const auto four = simd::load<U32x4>(added + (is_coarse ? x / 2 : x));
+        add(x, is_coarse ? __builtin_shufflevector(four, four, 0, 0, 1, 1) : four);
+        add(x + 4, is_coarse ? __builtin_shufflevector(four, four, 2, 2, 3, 3) : simd::load<U32x4>(added + x + 4));
       }
     }
   }
-  out.fill_padding();
 }
 
 }  // namespace edgegait

@@ -1,4 +1,4 @@
-// The layers of an 8-bit convolutional network: convolution, max pooling, and upsampling onto a skip connection.
+// The layers of an 8-bit convolutional network: convolution, max pooling, subsampling, and adding to a skip connection.
 #pragma once
 
 #include <cstdint>
@@ -8,7 +8,7 @@
 
 namespace edgegait {
 
-// Planes of quads, in whose bytes 32 stands for one. Padding lets a plane be convolved as one long row.
+// Planes of quads. Padding lets a plane be convolved as one long row.
 class FeatureMaps {
  public:
   // Allocates only when they grow. The values are then unspecified. `channels` is a multiple of 4.
@@ -43,34 +43,28 @@ class FeatureMaps {
 // Those that this processor can run, the fastest last.
 const std::vector<Kernel>& available_kernels();
 
-// Its inputs are 0 to 127. Sums wrap at 16 bits on every processor; the fitting keeps the totals in range.
-class Convolution {
- public:
-  struct Shape {
-    int inputs;      // a multiple of 4
-    int outputs;     // likewise
-    int side;        // 1 or 3
-    int dilation;    // no more than the maps' padding
-    bool rectified;  // see KernelJob
+struct ConvolutionShape {
+  int outputs;      // a multiple of 4
+  int side;         // odd
+  int dilation;     // it may reach no further than the maps' padding
+  bool is_grouped;  // each plane of outputs reads only the same plane of inputs
+  bool is_wide;     // see KernelJob
 
-    int parameters() const { return outputs * (inputs * side * side + 1); }
-  };
-
-  // `parameters` are (outputs, inputs, side, side) weights of 8 bits, then a bias of 16 bits for each output.
-  Convolution(Shape shape, const std::int16_t* parameters, Kernel kernel);
-
-  void apply(const FeatureMaps& in, FeatureMaps& out);
-
- private:
-  Shape shape_;
-  Kernel kernel_;
-  std::vector<std::int32_t> weights_;  // in the order of use
-  std::vector<std::ptrdiff_t> offsets_;
+  int reach() const { return side / 2 * dilation; }
+  int taps(int inputs) const { return (is_grouped ? 1 : inputs / 4) * side * side; }
+  int words(int inputs) const { return outputs / 4 * (1 + taps(inputs)) * kWordsPerTap; }
 };
 
-void max_pool(const FeatureMaps& in, FeatureMaps& out, int padding);
+// None of these fills the padding of what it makes.
 
-// Adds `coarse`, which is about kLinearZero, at twice its size, and rectifies the sum.
-void upsample_add(const FeatureMaps& coarse, const FeatureMaps& fine, FeatureMaps& out);
+// Its inputs are 0 to 127. Sums wrap at 16 bits on every processor; the fitting keeps the totals in range.
+void convolve(const FeatureMaps& in, ConvolutionShape shape, const std::int32_t* parameters, Kernel kernel,
+              std::vector<std::ptrdiff_t>& scratch, FeatureMaps& out);
+
+void max_pool(const FeatureMaps& in, FeatureMaps& out, int padding);
+void subsample(const FeatureMaps& in, FeatureMaps& out, int padding);
+
+// `addend` is about kWideZero, and of the same size or half of it. The sum is held between 0 and 127.
+void add_maps(const FeatureMaps& in, const FeatureMaps& addend, FeatureMaps& out);
 
 }  // namespace edgegait

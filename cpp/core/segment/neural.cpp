@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <utility>
 
 #include "core/image/difference.hpp"
 
@@ -17,7 +18,7 @@ constexpr int kWidestOdds = 1024;   // pixels
 // The slope is steep near zero, where faint clothes are, and falls at each of these levels.
 constexpr int kFaint = 12;
 constexpr int kPlain = 48;
-constexpr int kLargestInput = UNet::kInputZero - 1;
+constexpr int kLargestInput = Network::kInputZero - 1;
 constexpr float kInputPerNoise = 4;
 
 Bytes compand(Bytes size) {
@@ -26,7 +27,7 @@ Bytes compand(Bytes size) {
 
 Bytes companded_difference(Bytes a, Bytes b) {
   const Bytes negative = greater_than(b, a);
-  return (compand(abs_diff(a, b)) ^ negative) - negative + UNet::kInputZero;
+  return (compand(abs_diff(a, b)) ^ negative) - negative + Network::kInputZero;
 }
 
 // Eight quads, from their first two channels and their last two.
@@ -90,7 +91,7 @@ void set_enlarged_row(const std::uint8_t* odds, int count, int factor, int y, Ma
   int left = 0;
   unsigned inside = 0;
   for (int x = 0; x < count; x += kLanes) {
-    const unsigned bits = bits_of(greater_than(load(odds + x), splat(kLinearZero - 1)));
+    const unsigned bits = bits_of(greater_than(load(odds + x), splat(kWideZero - 1)));
     unsigned edges = (bits ^ (bits << 1 | inside)) & ((1U << std::min(count - x, kLanes)) - 1);
     for (; edges != 0; edges &= edges - 1, inside ^= 1) {
       const int edge = crossing(x + __builtin_ctz(edges));
@@ -111,11 +112,11 @@ void describe_for_network(const Picture& now, const Picture& before, float noise
   const int width = now[0].width() / 2;
   const int height = now[0].height() / 2;
   const auto padded = [](int side) {
-    return (side + UNet::kSideMultiple - 1) / UNet::kSideMultiple * UNet::kSideMultiple;
+    return (side + kSegmenterJob.side_multiple - 1) / kSegmenterJob.side_multiple * kSegmenterJob.side_multiple;
   };
-  inputs.resize(UNet::kInputs, padded(width), padded(height), 1);
+  inputs.resize(kSegmenterJob.inputs, padded(width), padded(height), kSegmenterJob.padding);
   const Bytes level = splat(mean_level(before[0]));
-  const Bytes zero = splat(UNet::kInputZero);
+  const Bytes zero = splat(Network::kInputZero);
   const Bytes noise_level = zero + splat(static_cast<int>(std::min<float>(kInputPerNoise * noise, kLargestInput)));
   for (int y = 0; y < height; ++y) {
     const std::array to{inputs.row(0, y), inputs.row(1, y), inputs.row(2, y)};
@@ -132,8 +133,8 @@ void describe_for_network(const Picture& now, const Picture& before, float noise
                               measure(load(seen[3] + x), load(known[3] + x)));
       };
       const Bytes colours = zero + compand(interleave_lower(change(tint), change(abs_diff)));
-      const Bytes levels = __builtin_shufflevector((ground >> 2) + UNet::kInputZero / 2, noise_level, 0, 17, 2, 19, 4,
-                                                   21, 6, 23, 8, 25, 10, 27, 12, 29, 14, 31);
+      const Bytes levels = __builtin_shufflevector((ground >> 2) + Network::kInputZero / 2, noise_level, 0, 17, 2, 19,
+                                                   4, 21, 6, 23, 8, 25, 10, 27, 12, 29, 14, 31);
       store_quads(to[2] + x, colours, levels);
     }
     for (Quad* row : to) {
@@ -141,10 +142,10 @@ void describe_for_network(const Picture& now, const Picture& before, float noise
     }
   }
   for (int plane = 0; plane < inputs.planes(); ++plane) {
-    std::memset(inputs.row(plane, height), UNet::kInputZero,
+    std::memset(inputs.row(plane, height), Network::kInputZero,
                 (inputs.height() - height) * inputs.stride() * sizeof(Quad));
   }
-  inputs.fill_padding(UNet::kInputZero);
+  inputs.fill_padding(Network::kInputZero);
 }
 
 void threshold_enlarged(const Image& odds, int factor, Mask& mask) {
@@ -153,7 +154,7 @@ void threshold_enlarged(const Image& odds, int factor, Mask& mask) {
   for (int y = 0; y < mask.height(); ++y) {
     if (factor == 1) {
       for (int x = 0; x < count; x += kLanes) {
-        mask.set_sixteen(x, y, bits_of(greater_than(load(odds.row(y) + x), splat(kLinearZero - 1))));
+        mask.set_sixteen(x, y, bits_of(greater_than(load(odds.row(y) + x), splat(kWideZero - 1))));
       }
       continue;
     }
@@ -169,6 +170,8 @@ void threshold_enlarged(const Image& odds, int factor, Mask& mask) {
     set_enlarged_row(line.data(), count, factor, y, mask);
   }
 }
+
+NeuralSegmenter::NeuralSegmenter(Network network) : network_(std::move(network)) { network_.require(kSegmenterJob); }
 
 int NeuralSegmenter::factor_for(Box region, int stature) {
   int factor = std::max(1, (stature + kTallest - 1) / kTallest);

@@ -9,7 +9,7 @@ namespace edgegait {
 
 class Segmenter {
  public:
-  explicit Segmenter(const std::int16_t* parameters) : neural_(parameters) {}
+  explicit Segmenter(const Network& network) : neural_(network) {}
 
   // Each frame has a fixed allowance for the network, so the regions that matter most must come first.
   void begin_frame(bool may_use_network);

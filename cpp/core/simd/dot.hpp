@@ -18,17 +18,18 @@
 namespace edgegait::simd {
 namespace {  // NOLINT: each instruction set must have a copy of its own, which the linker may not swap for another's
 
-// `kAtOnce` is how many vectors' sums for four outputs the registers can hold. The word of `weights` stands
-// four times over, since 128-bit processors load that faster than they spread it.
+// `kAtOnce` is how many vectors' sums for four outputs the registers can hold. `multiply_add` takes word `kWord` of
+// four. `scaled` multiplies by 32768ths of less than a half, and rounds down.
 #if defined(__AVX512VNNI__)
 
 using Words = std::int32_t __attribute__((vector_size(64)));
 using Sums = Words;
 constexpr int kAtOnce = 4;
 
-inline Sums multiply_add(Sums sums, Words values, const std::int32_t* weights) {
+template <int kWord>
+Sums multiply_add(Sums sums, Words values, const std::int32_t* weights) {
   return reinterpret_cast<Sums>(_mm512_dpbusd_epi32(reinterpret_cast<__m512i>(sums), reinterpret_cast<__m512i>(values),
-                                                    _mm512_set1_epi32(*weights)));
+                                                    _mm512_set1_epi32(weights[kWord])));
 }
 inline Words totals(Sums sums) { return sums; }
 
@@ -38,9 +39,10 @@ using Words = std::int32_t __attribute__((vector_size(32)));
 using Sums = std::uint16_t __attribute__((vector_size(32)));
 constexpr int kAtOnce = 2;
 
-inline Sums multiply_add(Sums sums, Words values, const std::int32_t* weights) {
-  return sums +
-         reinterpret_cast<Sums>(_mm256_maddubs_epi16(reinterpret_cast<__m256i>(values), _mm256_set1_epi32(*weights)));
+template <int kWord>
+Sums multiply_add(Sums sums, Words values, const std::int32_t* weights) {
+  return sums + reinterpret_cast<Sums>(
+                    _mm256_maddubs_epi16(reinterpret_cast<__m256i>(values), _mm256_set1_epi32(weights[kWord])));
 }
 inline Words totals(Sums sums) {
   return reinterpret_cast<Words>(_mm256_madd_epi16(reinterpret_cast<__m256i>(sums), _mm256_set1_epi16(1)));
@@ -52,9 +54,10 @@ using Words = std::int32_t __attribute__((vector_size(16)));
 using Sums = std::uint16_t __attribute__((vector_size(16)));
 constexpr int kAtOnce = 2;
 
-inline Sums multiply_add(Sums sums, Words values, const std::int32_t* weights) {
-  return sums + reinterpret_cast<Sums>(_mm_maddubs_epi16(reinterpret_cast<__m128i>(values),
-                                                         _mm_loadu_si128(reinterpret_cast<const __m128i*>(weights))));
+template <int kWord>
+Sums multiply_add(Sums sums, Words values, const std::int32_t* weights) {
+  return sums +
+         reinterpret_cast<Sums>(_mm_maddubs_epi16(reinterpret_cast<__m128i>(values), _mm_set1_epi32(weights[kWord])));
 }
 inline Words totals(Sums sums) {
   return reinterpret_cast<Words>(_mm_madd_epi16(reinterpret_cast<__m128i>(sums), _mm_set1_epi16(1)));
@@ -66,8 +69,9 @@ using Words = int32x4_t;
 using Sums = int32x4_t;
 constexpr int kAtOnce = 4;
 
-inline Sums multiply_add(Sums sums, Words values, const std::int32_t* weights) {
-  return vdotq_s32(sums, vreinterpretq_s8_s32(values), vreinterpretq_s8_s32(vld1q_s32(weights)));
+template <int kWord>
+Sums multiply_add(Sums sums, Words values, const std::int32_t* weights) {
+  return vdotq_laneq_s32(sums, vreinterpretq_s8_s32(values), vreinterpretq_s8_s32(vld1q_s32(weights)), kWord);
 }
 inline Words totals(Sums sums) { return sums; }
 
@@ -80,9 +84,10 @@ struct Sums {
 };
 constexpr int kAtOnce = sizeof(void*) == 8 ? 2 : 1;
 
-inline Sums multiply_add(Sums sums, Words values, const std::int32_t* weights) {
+template <int kWord>
+Sums multiply_add(Sums sums, Words values, const std::int32_t* weights) {
   const int8x16_t a = vreinterpretq_s8_s32(values);
-  const int8x16_t b = vreinterpretq_s8_s32(vld1q_s32(weights));
+  const int8x16_t b = vreinterpretq_s8_s32(vld1q_dup_s32(weights + kWord));
 #if defined(__aarch64__)
   return {vmlal_s8(sums.lower, vget_low_s8(a), vget_low_s8(b)), vmlal_high_s8(sums.upper, a, b)};
 #else
@@ -100,15 +105,37 @@ using Words = std::int32_t __attribute__((vector_size(16)));
 using Sums = std::uint32_t __attribute__((vector_size(16)));
 constexpr int kAtOnce = 1;
 
-inline Sums multiply_add(Sums sums, Words values, const std::int32_t* weights) {
+template <int kWord>
+Sums multiply_add(Sums sums, Words values, const std::int32_t* weights) {
   for (int shift = 0; shift < 32; shift += 8) {
-    sums += reinterpret_cast<Sums>((values >> shift & 0xff) * static_cast<std::int8_t>(*weights >> shift));
+    sums += reinterpret_cast<Sums>((values >> shift & 0xff) * static_cast<std::int8_t>(weights[kWord] >> shift));
   }
   return sums;
 }
 inline Words totals(Sums sums) { return reinterpret_cast<Words>(sums); }
 
 #endif
+
+using Halves = std::int16_t __attribute__((vector_size(sizeof(Words))));
+
+inline Halves scaled(Halves values, Halves scales) {
+#if defined(__AVX512VNNI__)
+  return reinterpret_cast<Halves>(
+      _mm512_mulhi_epi16(reinterpret_cast<__m512i>(values), reinterpret_cast<__m512i>(scales + scales)));
+#elif defined(__AVX2__)
+  return reinterpret_cast<Halves>(
+      _mm256_mulhi_epi16(reinterpret_cast<__m256i>(values), reinterpret_cast<__m256i>(scales + scales)));
+#elif defined(__SSSE3__)
+  return reinterpret_cast<Halves>(
+      _mm_mulhi_epi16(reinterpret_cast<__m128i>(values), reinterpret_cast<__m128i>(scales + scales)));
+#elif defined(__ARM_NEON)
+  return vqdmulhq_s16(values, scales);
+#else
+  using Products = std::int32_t __attribute__((vector_size(2 * sizeof(Halves))));
+  return __builtin_convertvector(
+      __builtin_convertvector(values, Products) * __builtin_convertvector(scales, Products) >> 15, Halves);
+#endif
+}
 
 }  // namespace
 }  // namespace edgegait::simd

@@ -9,8 +9,8 @@
 namespace edgegait::simd {
 
 #if defined(__x86_64__)
-inline bool has_avx2() { return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma"); }
-inline bool has_avx512() { return has_avx2() && __builtin_cpu_supports("avx512vnni"); }
+inline bool has_avx2() { return __builtin_cpu_supports("avx2"); }
+inline bool has_avx512() { return __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512vnni"); }
 #elif defined(__aarch64__)
 inline bool has_dotprod() { return (getauxval(AT_HWCAP) & HWCAP_ASIMDDP) != 0; }
 #endif

@@ -1,6 +1,7 @@
 #include "core/track/detector.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include "core/background/borders.hpp"
 #include "core/segment/ground_shadow.hpp"
@@ -10,6 +11,7 @@ namespace edgegait {
 namespace {
 
 constexpr int kLargeCellsFrom = 400 * 300;  // pixels
+constexpr float kSecondsBetweenSurveys = 0.095F;
 constexpr int kMostDetections = 32;
 constexpr int kShortestEver = 12;    // pixels; no outline can be told from noise below this
 constexpr int kShortestInSide = 20;  // one part in this many of the picture's shorter side
@@ -62,9 +64,8 @@ void Detector::guard(const std::vector<Box>& people, Box picture) {
   }
 }
 
-void Detector::choose_regions(const Mask& changed, Box picture) {
+void Detector::choose_regions(Box picture) {
   regions_ = guarded_;
-  blobs_.label(changed);
   for (const Part& blob : blobs_.parts()) {
     const Box box = blob.box.scaled(cell_);
     const bool is_near_someone =
@@ -128,19 +129,29 @@ void Detector::detect_in(const Frame& frame, double time, Box region, const std:
   }
 }
 
-const Detections& Detector::detect(const Frame& frame, double time, float seconds_since_last,
-                                   const std::vector<Box>& expected, bool careful, std::uint8_t flags) {
-  flags_ = flags;
+void Detector::survey(const Frame& frame) {
   const Box picture = bounds(frame[0]);
   make_thumbnail(frame, cell_, 0, picture.height() / cell_, thumbnail_);
-  guard(expected, picture);
-  background_.follow(frame, thumbnail_, guarded_, seconds_since_last);
+  background_.follow(frame, thumbnail_, guarded_, seconds_surveyed_);
   const Mask* changed = &changes_.find(thumbnail_, background_.thumbnail());
   if (background_.was_upset() && changed->count() * kRelitFrom > changed->bounds().area()) {
     background_.absorb(frame, picture, guarded_);  // new light that no smooth gain describes
     changed = &changes_.find(thumbnail_, background_.thumbnail());
   }
-  choose_regions(*changed, picture);
+  blobs_.label(*changed);
+}
+
+const Detections& Detector::detect(const Frame& frame, double time, const std::vector<Box>& expected, bool careful,
+                                   std::uint8_t flags) {
+  flags_ = flags;
+  guard(expected, bounds(frame[0]));
+  seconds_surveyed_ = static_cast<float>(std::abs(time - last_survey_.value_or(time)));
+  has_surveyed_ = expected.empty() || seconds_surveyed_ >= kSecondsBetweenSurveys || !background_.is_steady();
+  if (has_surveyed_) {
+    survey(frame);
+    last_survey_ = time;
+  }
+  choose_regions(bounds(frame[0]));
   segmenter_.begin_frame(careful);
   detections_.clear();
   std::swap(ghosts_, earlier_ghosts_);
@@ -151,12 +162,15 @@ const Detections& Detector::detect(const Frame& frame, double time, float second
   return detections_;
 }
 
-void Detector::learn(const Frame& frame, float seconds_since_last, const std::vector<Box>& people) {
+void Detector::learn(const Frame& frame, const std::vector<Box>& people) {
   for (const Box& ghost : ghosts_) {
     const auto is_same = [&](const Box& earlier) { return overlap(ghost, earlier) > kSameGhost; };
     if (std::any_of(earlier_ghosts_.begin(), earlier_ghosts_.end(), is_same)) {
       absorb(frame, ghost, people);
     }
+  }
+  if (!has_surveyed_) {
+    return;
   }
   spared_cells_.clear();
   for (const Detection& detection : detections_.list) {
@@ -165,11 +179,11 @@ void Detector::learn(const Frame& frame, float seconds_since_last, const std::ve
     }
   }
   if (const Mask* cells = ghost_finder_.find(thumbnail_, background_.thumbnail(), changes_.changed(), spared_cells_,
-                                             seconds_since_last)) {
+                                             seconds_surveyed_)) {
     background_.absorb(frame, *cells);
   }
   guard(people, bounds(frame[0]));
-  background_.learn(frame, changes_.settle(guarded_, cell_, seconds_since_last), seconds_since_last);
+  background_.learn(frame, changes_.settle(guarded_, cell_, seconds_surveyed_), seconds_surveyed_);
 }
 
 void Detector::absorb(const Frame& frame, Box thing, const std::vector<Box>& people) {

@@ -1,8 +1,10 @@
 // From a frame to its detections. The background model is brought up to date, changed cells and the tracks' predictions
 // give regions, each region is segmented, and its components are grouped into bodies. Ghosts are left out, and absorbed
-// into the background.
+// into the background. While the camera and the light are steady, the whole picture is surveyed for changes only some
+// ten times a second, and the frames between are read only in the regions.
 #pragma once
 
+#include <optional>
 #include <vector>
 
 #include "core/background/change_detector.hpp"
@@ -17,17 +19,17 @@ namespace edgegait {
 
 class Detector {
  public:
-  Detector(const std::int16_t* segmenter, const float* shapes) : segmenter_(segmenter), shape_model_(shapes) {}
+  Detector(const Network& segmenter, const float* shapes) : segmenter_(segmenter), shape_model_(shapes) {}
 
   void start(const Frame& empty_scene, int black);
 
   // `expected` is where people should be now. Nothing is learnt there.
   // Only a `careful` look may use the network. Each detection gets the `flags`.
-  const Detections& detect(const Frame& frame, double time, float seconds_since_last, const std::vector<Box>& expected,
-                           bool careful, std::uint8_t flags = 0);
+  const Detections& detect(const Frame& frame, double time, const std::vector<Box>& expected, bool careful,
+                           std::uint8_t flags = 0);
 
   // After `detect`: keeps the background up to date, apart from where `people` are.
-  void learn(const Frame& frame, float seconds_since_last, const std::vector<Box>& people);
+  void learn(const Frame& frame, const std::vector<Box>& people);
 
   // Makes a thing that has come to rest part of the background.
   void absorb(const Frame& frame, Box thing, const std::vector<Box>& people);
@@ -37,12 +39,16 @@ class Detector {
   const Picture& thumbnail() const { return thumbnail_; }
 
  private:
+  void survey(const Frame& frame);
   void guard(const std::vector<Box>& people, Box picture);
-  void choose_regions(const Mask& changed, Box picture);
+  void choose_regions(Box picture);
   void detect_in(const Frame& frame, double time, Box region, const std::vector<Box>& expected);
 
   Box whole_within(Box body, Box picture);
 
+  std::optional<double> last_survey_;
+  float seconds_surveyed_ = 0;  // since the survey before
+  bool has_surveyed_ = false;   // in the last `detect`
   std::uint8_t flags_ = 0;
   int cell_ = 2;
   int shortest_ = 0;  // pixels

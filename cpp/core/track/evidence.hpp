@@ -1,5 +1,5 @@
 // What is known of whether a track is a person: its outlines of the last two seconds, how it usually looks, and what
-// the pose model has made of it. The Verifier weighs it.
+// the classifier has made of it. The Verifier weighs it.
 #pragma once
 
 #include <vector>
@@ -40,12 +40,12 @@ class Evidence {
   Verdict verdict = Verdict::kUndecided;
   double last_heard = 0;
 
-  // Of the pose model.
+  // Of the classifier, whose scores are log odds.
   int examinations = 0;
   double last_examined = 0;
-  float pose_odds = 0;  // of its last examination, and a share of those before
-  float best_pose_odds = 0;
-  float mean_pose_odds = 0;
+  float score = 0;  // of its last examination, and a share of those before
+  float best_score = 0;
+  float mean_score = 0;
   int refusals = 0;  // in a row
 
  private:

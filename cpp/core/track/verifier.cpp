@@ -20,14 +20,14 @@ constexpr double kRefusalLasts = 15;  // for other tracks like it in that place
 constexpr double kComingInFor = 0.7;  // at the side, where half a person shows
 constexpr double kLongestStay = 600;
 
-// The pose model's allowance.
+// The classifier's allowance.
 constexpr double kMostExaminations = 8;
 constexpr double kExaminationsPerSecond = 1.5;
 
 // Pixels of height.
 constexpr int kSmallest = 22;
 constexpr int kSmallestExamined = 32;
-constexpr int kSmallestRefused = 56;  // the pose model misses many who are smaller
+constexpr int kSmallestRefused = 56;  // the classifier misses many who are smaller
 constexpr int kSmallestIn = 11;       // one part in this many of the picture: they are some 20 m away
 constexpr int kLargeIn = 4;           // one part in this many of the picture
 
@@ -46,11 +46,11 @@ constexpr float kLikely = 0.7F;
 constexpr float kConvincing = 2.5F;
 constexpr float kBeyondDoubt = 3.5F;
 constexpr float kUnlikely = -3;
-constexpr float kPosed = 3;            // of the pose model: leaves and cars stay below this
+constexpr float kRecognisable = 3;     // of the classifier: leaves and cars stay below this
 constexpr float kRefused = -2.5F;      // few people get less, and most things do
 constexpr float kVetoed = -3.3F;       // less than even a blurred person gets
 constexpr float kUnrefuted = -1.5F;    // enough beside a good outline
-constexpr float kEarlierShare = 0.6F;  // of the pose odds so far; moments of one track are not independent
+constexpr float kEarlierShare = 0.6F;  // of the score so far; moments of one track are not independent
 
 constexpr float kInFocus = 0.75F;       // sharpness; what is on the lens is blurred
 constexpr float kSteadyArea = 0.2F;     // log ratio
@@ -77,59 +77,57 @@ bool is_small(const Track& track) { return track.alone().box.height() < kSmalles
 bool is_upright(const Track& track) { return track.alone().box.height() > kUpright * track.alone().box.width(); }
 
 // One good look must not outweigh many refusals, nor be lost among them.
-float pose_record(const Evidence& evidence) { return (evidence.best_pose_odds + evidence.mean_pose_odds) / 2; }
+float score_record(const Evidence& evidence) { return (evidence.best_score + evidence.mean_score) / 2; }
 
-// What the pose model saw before must not make the track a person again at once.
-void discredit(Evidence& evidence) {
-  evidence.best_pose_odds = evidence.mean_pose_odds = evidence.pose_odds = 2 * kVetoed;
-}
+// What the classifier saw before must not make the track a person again at once.
+void discredit(Evidence& evidence) { evidence.best_score = evidence.mean_score = evidence.score = 2 * kVetoed; }
 
 // Scraps of foliage, or two cars, can pass for two people or for part of one, but hardly for one whole person.
 bool is_plainly_a_person(const Track& track, const Outlines& outlines) {
   return walks_like_a_person(track, outlines) && outlines.cuts == 0 && outlines.odds > kBeyondDoubt &&
          outlines.pair_odds < -kLikely && outlines.swing > kClearSwing && outlines.leap < kSteadyArea / 2 &&
-         (is_small(track) ? track.travel() > kWidestSway : pose_record(track.evidence) > kUnrefuted);
+         (is_small(track) ? track.travel() > kWidestSway : score_record(track.evidence) > kUnrefuted);
 }
 
-// Someone too small or blurred for the pose model still stands upright and keeps going.
+// Someone too small or blurred for the classifier still stands upright and keeps going.
 bool has_come_far(const Track& track, const Outlines& outlines) {
   const Evidence& evidence = track.evidence;
   return track.travel() > kFarTravel && outlines.cuts == 0 && is_upright(track) && outlines.leap < kSteadyArea &&
          outlines.swing > kClearSwing &&
          outlines.odds > (track.alone().box.height() < kSmallestExamined ? kConvincing : kLikely) &&
          outlines.sharpness > kInFocus * 2 / 3 &&
-         (is_small(track) || (evidence.examinations > 0 && pose_record(evidence) > kVetoed));
+         (is_small(track) || (evidence.examinations > 0 && score_record(evidence) > kVetoed));
 }
 
-// The better the outline, the less the pose model has to add.
+// The better the outline, the less the classifier has to add.
 bool is_vouched_for(const Track& track, const Outlines& outlines) {
   const Evidence& evidence = track.evidence;
-  const float alone = (track.travel() < kLeastTravel ? 2 * kPosed : kPosed) - outlines.odds / 3;
+  const float alone = (track.travel() < kLeastTravel ? 2 * kRecognisable : kRecognisable) - outlines.odds / 3;
   const bool is_good =
       is_upright(track) && ((outlines.cuts == 0 && outlines.pair_odds < 0) ||
                             (outlines.odds > kBeyondDoubt && track.travel() > (kWidestSway + kFarTravel) / 2));
-  const float with_outline = is_good ? kUnrefuted : kPosed / 4;
+  const float with_outline = is_good ? kUnrefuted : kRecognisable / 4;
   return evidence.examinations > 0 &&
-         (evidence.pose_odds > alone || (walks_like_a_person(track, outlines) && pose_record(evidence) > with_outline));
+         (evidence.score > alone || (walks_like_a_person(track, outlines) && score_record(evidence) > with_outline));
 }
 
 }  // namespace
 
-Verifier::Verifier(const PoseModel* pose, int black) : pose_(pose), black_(black), allowance_(kMostExaminations) {}
+Verifier::Verifier(const Network& classifier, int black)
+    : classifier_(classifier, black), allowance_(kMostExaminations) {}
 
 bool Verifier::examine(Track& track, const Frame& frame, double after_seconds) {
   Evidence& evidence = track.evidence;
   const Detection& now = track.alone();
-  if (pose_ == nullptr || allowance_ < 1 ||
-      (evidence.examinations > 0 && now.time - evidence.last_examined < after_seconds)) {
+  if (allowance_ < 1 || (evidence.examinations > 0 && now.time - evidence.last_examined < after_seconds)) {
     return false;
   }
   --allowance_;
-  const float odds = pose_->examine(frame, black_, now);
-  evidence.best_pose_odds = evidence.examinations++ == 0 ? odds : std::max(odds, evidence.best_pose_odds);
-  evidence.mean_pose_odds += (odds - evidence.mean_pose_odds) / static_cast<float>(evidence.examinations);
+  const float odds = classifier_.examine(frame, now);
+  evidence.best_score = evidence.examinations++ == 0 ? odds : std::max(odds, evidence.best_score);
+  evidence.mean_score += (odds - evidence.mean_score) / static_cast<float>(evidence.examinations);
   evidence.last_examined = now.time;
-  evidence.pose_odds = odds + kEarlierShare * std::max(evidence.pose_odds, kUnlikely / 2);
+  evidence.score = odds + kEarlierShare * std::max(evidence.score, kUnlikely / 2);
   evidence.refusals = odds < kRefused ? evidence.refusals + 1 : 0;
   if (evidence.refusals > 0 && track.person == 0) {
     refusals_.push_back({now.box, now.appearance, now.time});
@@ -150,8 +148,7 @@ bool Verifier::is_worth_examining(const Track& track, const Outlines& outlines, 
   const bool is_cut = (now.flags & kCutAnywhere) != 0;
   const float growth = track.evidence.growth();
   const bool is_large = now.box.height() * kLargeIn >= picture_height;
-  if (pose_ == nullptr || now.box.height() < kSmallestExamined ||
-      (is_cut && std::max(growth, 1 / growth) > kComingOrGoing)) {
+  if (now.box.height() < kSmallestExamined || (is_cut && std::max(growth, 1 / growth) > kComingOrGoing)) {
     return false;
   }
   if (outlines.odds > kConvincing && !is_cut && age_of(track) < kOutlineGetsFirst && !track.is_standing()) {
@@ -176,14 +173,13 @@ Verdict Verifier::hear(Track& track, const Frame& frame) {
     return track.is_standing() && (outlines.odds < kLikely || stood > kUnprovenFor) ? Verdict::kThing
                                                                                     : Verdict::kUndecided;
   }
-  if (is_plainly_a_person(track, outlines) || has_come_far(track, outlines) ||
-      (pose_ == nullptr && walks_like_a_person(track, outlines))) {
+  if (is_plainly_a_person(track, outlines) || has_come_far(track, outlines)) {
     return Verdict::kPerson;
   }
   const bool is_worth_it = is_worth_examining(track, outlines, frame[0].height);
   if (is_worth_it) {
     const int doublings = evidence.examinations - 1 + (outlines.odds < 0 ? 2 * evidence.refusals : 0);
-    const bool is_nearly_there = evidence.pose_odds > kPosed / 2 && evidence.examinations < kMostEagerTries;
+    const bool is_nearly_there = evidence.score > kRecognisable / 2 && evidence.examinations < kMostEagerTries;
     examine(track, frame, is_nearly_there ? kFirstWait : std::min(std::ldexp(kFirstWait, doublings), kLongestWait));
   }
   if (is_vouched_for(track, outlines)) {
@@ -195,7 +191,7 @@ Verdict Verifier::hear(Track& track, const Frame& frame) {
     const bool awaits_its_turn =
         is_worth_it && evidence.last_examined < track.still_since() && evidence.refusals < kRefusalsNeeded;
     const bool is_promising =
-        evidence.pose_odds > 0 || (outlines.odds > kLikely && (!is_refused || is_small(track))) || awaits_its_turn;
+        evidence.score > 0 || (outlines.odds > kLikely && (!is_refused || is_small(track))) || awaits_its_turn;
     return is_promising && stood < kUnprovenFor ? Verdict::kUndecided : Verdict::kThing;
   }
   const bool is_restless = age_of(track) > kRestlessFor && outlines.odds < 0 &&
@@ -221,7 +217,7 @@ Verdict Verifier::review(Track& track, const Frame& frame) {
     evidence.refusals = 0;
     return Verdict::kPerson;
   }
-  if (pose_ == nullptr || now.box.height() < kSmallestExamined) {
+  if (now.box.height() < kSmallestExamined) {
     return is_unlike_itself && track.is_standing() ? Verdict::kUndecided : Verdict::kPerson;
   }
   // The longer that someone has stood there, the longer they are trusted.

@@ -1,20 +1,19 @@
 // Track verification: is it a person? A whole outline that goes somewhere, swings its limbs and leaves the shape model
-// in no doubt is one. Any other track that could be is shown to the pose model, which costs as much as hundreds of
+// in no doubt is one. Any other track that could be is shown to the person classifier, which costs as much as ten
 // frames, so each track waits ever longer for its next turn and all share one allowance. A person's track that stops
 // looking like them is examined again, as it may have passed to a ghost, a door or a bag.
 #pragma once
 
 #include <vector>
 
-#include "core/track/pose_model.hpp"
+#include "core/track/classifier.hpp"
 #include "core/track/track.hpp"
 
 namespace edgegait {
 
 class Verifier {
  public:
-  // Without a pose model it goes by outlines alone.
-  Verifier(const PoseModel* pose, int black);
+  Verifier(const Network& classifier, int black);
 
   // Sets each track's verdict.
   void update(std::vector<Track>& tracks, const Frame& frame, double time);
@@ -32,8 +31,7 @@ class Verifier {
   bool was_lately_refused(const Detection& detection) const;
   bool examine(Track& track, const Frame& frame, double after_seconds);
 
-  const PoseModel* pose_;
-  int black_;
+  PersonClassifier classifier_;
   double allowance_;  // examinations
   double last_update_ = 0;
   std::vector<Refusal> refusals_;  // oldest first

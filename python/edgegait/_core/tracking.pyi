@@ -4,6 +4,8 @@ from typing import Literal, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from edgegait._core.networks import Network
+
 _Pixels: TypeAlias = NDArray[np.uint8]
 _Detections: TypeAlias = tuple[NDArray[np.void], _Pixels]  # the fields in detection.hpp, and the crops' bytes
 _Ending: TypeAlias = Literal["stopped", "turned", "too close", "joined", "lost", "gone", "stayed", "input ended"]
@@ -20,9 +22,6 @@ BURDENED: int
 PARTIAL: int
 SHAPE_WIDTH: int
 
-class PoseModel:
-    def __init__(self, layers: NDArray[np.int32], weights: NDArray[np.uint16], /) -> None: ...
-
 class Pipeline:
     def __init__(
         self,
@@ -30,9 +29,9 @@ class Pipeline:
         height: int,
         quarter_turns: int,
         full_range: bool,
-        segmenter: NDArray[np.int16],
+        segmenter: Network,
         shapes: NDArray[np.float32],
-        pose: PoseModel | None,
+        classifier: Network,
         /,
     ) -> None: ...
     @property

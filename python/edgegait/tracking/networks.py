@@ -1,31 +1,28 @@
-"""The three networks that the core runs: the segmenter, the shape model and the pose model."""
+"""The three networks that the core runs: the segmenter, the shape model and the person classifier."""
 
 from functools import cache
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import NDArray
 
-from edgegait._core import __file__ as core_file
 from edgegait._core import tracking as core
+from edgegait._core.networks import Network
 
-SEGMENTER_WEIGHTS = Path(__file__).with_name("segmenter.npy")
+SEGMENTER_WEIGHTS = Path(__file__).with_name("segmenter.npz")
 SHAPE_WEIGHTS = Path(__file__).with_name("shapes.npy")
-POSE_MODEL = Path(core_file).with_name("pose_model")  # the build puts it there
+CLASSIFIER_WEIGHTS = Path(__file__).with_name("classifier.npz")
+
+
+def load_network(path: Path) -> Network:
+    with np.load(path) as arrays:
+        return Network(arrays["layers"], arrays["parameters"])
 
 
 @cache
-def pose_model() -> core.PoseModel | None:
-    """None if the build could not fetch it. Its weights are read only as they are needed."""
-    if not (POSE_MODEL / "weights.npy").exists():
-        return None
-    return core.PoseModel(np.load(POSE_MODEL / "layers.npy"), np.load(POSE_MODEL / "weights.npy", mmap_mode="r"))
-
-
-def has_pose_model() -> bool:
-    """Without it, people are told from things by their outlines alone."""
-    return pose_model() is not None
+def _models() -> tuple[Network, NDArray[np.float32], Network]:
+    return load_network(SEGMENTER_WEIGHTS), np.load(SHAPE_WEIGHTS), load_network(CLASSIFIER_WEIGHTS)
 
 
 def new_pipeline(width: int, height: int, quarter_turns: int, full_range: bool) -> core.Pipeline:
-    weights = np.load(SEGMENTER_WEIGHTS), np.load(SHAPE_WEIGHTS)
-    return core.Pipeline(width, height, quarter_turns, full_range, *weights, pose_model())
+    return core.Pipeline(width, height, quarter_turns, full_range, *_models())

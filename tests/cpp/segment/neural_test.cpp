@@ -24,7 +24,7 @@ TEST_CASE("the network's inputs match plain arithmetic") {
     describe_for_network(now, before, 2.5F, inputs);
     const Box sampled{0, 0, 2 * box.width(), (box.height() + 1) / 2};
     const int level = total(sampled, [&](int x, int y) { return before[0].row(4 * y)[x]; }) / sampled.area();
-    const Plain expected = made(UNet::kInputs, box, [&](int c, int x, int y) {
+    const Plain expected = made(kSegmenterJob.inputs, box, [&](int c, int x, int y) {
       const auto pixel = [&](const Picture& picture) { return picture[0].row(2 * y + c % 4 / 2)[2 * x + c % 2]; };
       const auto tint = [&](int plane) {
         const int lit = before[plane].row(y)[x];
@@ -36,9 +36,10 @@ TEST_CASE("the network's inputs match plain arithmetic") {
                               before[0].row(2 * y)[2 * x] / 4 - 32, 10};
       return c < 8 ? compand(pixel(now) - (c < 4 ? pixel(before) : level)) : others[c - 8];
     });
-    for (int c = 0; c < UNet::kInputs; ++c) {
-      CHECK(failures(Box{0, 0, inputs.width(), inputs.height()}.padded(1, 1),
-                     [&](int x, int y) { return inputs.at(c, x, y) - UNet::kInputZero == expected.at(c, x, y); }) == 0);
+    for (int c = 0; c < kSegmenterJob.inputs; ++c) {
+      CHECK(failures(Box{0, 0, inputs.width(), inputs.height()}.padded(1, 1), [&](int x, int y) {
+              return inputs.at(c, x, y) - Network::kInputZero == expected.at(c, x, y);
+            }) == 0);
     }
   }
 }
