@@ -151,7 +151,7 @@ def test_someone_who_fills_the_picture_is_a_visit_not_a_change_of_light():
     assert covered[-1] > 0.5
 
 
-@pytest.mark.parametrize("person", [ANA, BEN, Person.random(23)])
+@pytest.mark.parametrize("person", [ANA, BEN, Person.random(22), Person.random(23)])
 def test_someone_who_steps_out_in_front_of_a_doorbell_camera_is_not_learnt_as_light(person):
     seen = watch(filmed(Walker(person, DEPARTURE), mount=Mount((480, 360), 1.3, 3, 75)))
     assert [(visit.direction, len(visit.walks)) for visit in seen.visits] == [("leaving", 1)]

@@ -20,6 +20,8 @@ SHORTEST_LEG_SECONDS = 1.2
 LEAST_TRAVEL = 0.25  # heights; less is a shuffle on the spot
 UNLIKE_A_PERSON = -1.0  # mean log odds
 COMES_BACK = 0.5  # of the way that they went, before someone who was leaving is arriving
+GLIMPSE_SECONDS = 0.7
+SHORTEST_CALL_SECONDS = 2.0  # from the first glimpse of someone at the door until they set off again
 ENDINGS: dict[str, Ending] = {"gone": "left", "stayed": "stayed", "input ended": "input ended"}
 
 WalkMaker = Callable[[Tracklet, Direction], Walk]
@@ -96,6 +98,8 @@ class Visits:
         ):
             return None
         heading, nearer = route.course(tracklet, zones.door)
+        if heading == "leaving" and _was_stepping_out(visit, tracklet):
+            progress.came = 0.0
         outcome: Walk | Rejection
         try:
             clean = tracked_frames(tracklet)
@@ -112,6 +116,12 @@ class Visits:
         direction = heading if _decides(progress, heading, nearer) or is_first else visit.direction
         progress.visit = replace(visit, direction=direction, people=people)
         return outcome
+
+
+def _was_stepping_out(visit: Visit, departure: Tracklet) -> bool:
+    """Someone who steps out right in front of the camera grows in the picture for a moment, as if arriving."""
+    was_a_glimpse = all(earlier.end - visit.start < GLIMPSE_SECONDS for earlier in visit.rejections)
+    return not visit.walks and was_a_glimpse and bool(departure.times[0] - visit.start < SHORTEST_CALL_SECONDS)
 
 
 def _decides(progress: _Progress, heading: Direction, nearer: float) -> bool:
