@@ -11,7 +11,7 @@ import cv2
 import numpy as np
 import torch
 from blazepose import SIDE
-from classifier_sprites import sprite_of_thing, sprites_of_one_person
+from classifier_sprites import sprite_of_drawn_thing, sprite_of_thing, sprites_of_one_person
 from network import INPUT_ONE
 from torch import Tensor
 from torch.nn import functional
@@ -51,6 +51,7 @@ class Examples:
         photos = [cv2.resize(photo, (PHOTO_SIDE,) * 2, interpolation=cv2.INTER_AREA) for photo in photos]
         things = [cv2.imread(str(path), cv2.IMREAD_UNCHANGED) for path in sorted(pictures.rglob("*.png"))]
         things = [sprite_of_thing(thing) for thing in things if thing.shape[2:] == (4,) and thing.dtype == np.uint8]
+        things += map(sprite_of_drawn_thing, range(people * 2 // 3))
         with ProcessPoolExecutor() as pool:
             drawn = [
                 sprite for sprites in pool.map(sprites_of_one_person, range(people), chunksize=16) for sprite in sprites
@@ -70,7 +71,7 @@ class Examples:
             squares, _ = self._with_sprite(squares, share, 0.4, self._log_uniform(0.2, 1.5), 0.8)
         is_close = self._chance(0.35)  # so that the picture ends at the chest or the thighs
         scale = torch.where(is_close, self._log_uniform(1, 2.5), self._log_uniform(0.75, 1.2)) / ROOM
-        squares, boxes = self._with_sprite(squares, 0.9, 0.7, scale, 0.07)
+        squares, boxes = self._with_sprite(squares, 0.92, 0.62, scale, 0.07)
         squares, _ = self._with_sprite(squares, 0.15, 0.4, self._log_uniform(0.2, 0.9), 0.6)
         below = torch.where(is_close, 0.52 - self._uniform(0, 0.6) ** 2, self._uniform(0, 0.4) * self._chance(0.2))
         return brightened(self._cut_by_the_picture(self._filmed(squares, is_close), below)), boxes

@@ -1,4 +1,4 @@
-"""Cut-outs for the person classifier's examples: drawn people, and things from pictures with transparency."""
+"""Cut-outs for the person classifier's examples: drawn people and things, and things from pictures with transparency."""
 
 from dataclasses import replace
 
@@ -8,13 +8,14 @@ from numpy.typing import NDArray
 from posing import Random, posed, random_person
 
 from edgegait._core.geometry import paint_hulls
-from edgegait.drawn import Mount
+from edgegait.drawn import Mount, things
 from edgegait.drawn.effects import blurred, log_uniform, smooth_noise
 from edgegait.drawn.figure import Figure
 
 SIDE = 320  # a sprite is square, and what it shows is in the middle and reaches two opposite edges
 POSES = 3  # of each person, since posing is the slow part
 FACE = 6  # among a figure's parts
+THINGS = (things.balloons, things.animal, things.balloons, things.blob, things.foliage, things.bicycle)
 Sprite = NDArray[np.uint8]  # RGB times the cover, then the cover
 
 
@@ -70,6 +71,14 @@ def sprites_of_one_person(seed: int) -> list[Sprite]:
     outlines, depths = figure.outlines(mount)
     orders = np.argsort(-depths, axis=1)
     return [painted(rng, outlines[pose, order], colours[order]) for pose, order in enumerate(orders)]
+
+
+def sprite_of_drawn_thing(seed: int) -> Sprite:
+    """Without these, the classifier would take whatever is drawn for a person."""
+    rng = np.random.default_rng(seed)
+    hulls = THINGS[seed % len(THINGS)](rng)
+    palette = np.array([cloth(rng) for _ in range(rng.integers(1, 4))], np.float64)
+    return painted(rng, hulls, palette[rng.integers(len(palette), size=len(hulls))])
 
 
 def sprite_of_thing(picture: NDArray[np.uint8]) -> Sprite:

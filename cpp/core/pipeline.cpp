@@ -11,6 +11,7 @@ constexpr int kLongestWorkingSide = 800;
 // Seconds between looks.
 constexpr double kWhileWalking = 1.0 / 36;
 constexpr double kWhileMoving = 0.075;
+constexpr double kWhileRewinding = 0.055;
 constexpr double kWhileStanding = 0.15;
 constexpr double kWhileEmpty = 0.39;
 constexpr double kAfterFalseAlarm = 0.19;
@@ -57,14 +58,14 @@ Pipeline::Pipeline(int width, int height, int quarter_turns_clockwise, int black
       detector_(models.segmenter, models.shapes),
       verifier_(models.classifier, black) {}
 
-// Only someone who may be walking, and whose silhouette could be used, is worth every frame.
+// Only someone who may be walking is worth every frame.
 double Pipeline::seconds_between_looks() const {
   double seconds = initialiser_ ? kWhileWalking : kWhileStanding;
   for (const Track& track : tracks()) {
     if (!track.is_standing() && track.evidence.verdict != Verdict::kThing) {
       const Detection& last = track.alone();
       const bool may_walk =
-          (track.person != 0 || last.odds[kPerson] > 0) && last.box.height() >= kShortestWalker && !track.is_at_edge();
+          track.person != 0 || (last.odds[kPerson] > 0 && last.box.height() >= kShortestWalker && !track.is_at_edge());
       seconds = std::min(seconds, may_walk ? kWhileWalking : kWhileMoving);
     }
   }
@@ -146,7 +147,7 @@ void Pipeline::initialise_background() {
   double later = frames.back().time;
   people_.clear();
   for (auto held = frames.rbegin(); held != frames.rend(); ++held) {
-    if (later - held->time < kWhileMoving && held != frames.rbegin() && held + 1 != frames.rend()) {
+    if (later - held->time < kWhileRewinding && held != frames.rbegin() && held + 1 != frames.rend()) {
       continue;
     }
     const Frame frame = frame_of(held->picture);

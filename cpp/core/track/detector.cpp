@@ -11,7 +11,7 @@ namespace edgegait {
 namespace {
 
 constexpr int kLargeCellsFrom = 400 * 300;  // pixels
-constexpr float kSecondsBetweenSurveys = 0.095F;
+constexpr float kSecondsBetweenSurveys = 0.07F;
 constexpr int kMostDetections = 32;
 constexpr int kShortestEver = 12;    // pixels; no outline can be told from noise below this
 constexpr int kShortestInSide = 20;  // one part in this many of the picture's shorter side

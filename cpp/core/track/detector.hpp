@@ -1,7 +1,7 @@
 // From a frame to its detections. The background model is brought up to date, changed cells and the tracks' predictions
 // give regions, each region is segmented, and its components are grouped into bodies. Ghosts are left out, and absorbed
-// into the background. While the camera and the light are steady, the whole picture is surveyed for changes only some
-// ten times a second, and the frames between are read only in the regions.
+// into the background. While the camera and the light are steady, the whole picture is surveyed for changes only a
+// dozen times a second, and the frames between are read only in the regions.
 #pragma once
 
 #include <optional>

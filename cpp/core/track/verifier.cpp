@@ -84,8 +84,9 @@ void discredit(Evidence& evidence) { evidence.best_score = evidence.mean_score =
 
 // Scraps of foliage, or two cars, can pass for two people or for part of one, but hardly for one whole person.
 bool is_plainly_a_person(const Track& track, const Outlines& outlines) {
-  return walks_like_a_person(track, outlines) && outlines.cuts == 0 && outlines.odds > kBeyondDoubt &&
-         outlines.pair_odds < -kLikely && outlines.swing > kClearSwing && outlines.leap < kSteadyArea / 2 &&
+  return walks_like_a_person(track, outlines) && outlines.cuts == 0 && !track.is_at_edge() &&
+         outlines.odds > kBeyondDoubt && outlines.pair_odds < -kLikely && outlines.swing > kClearSwing &&
+         outlines.leap < kSteadyArea / 2 &&
          (is_small(track) ? track.travel() > kWidestSway : score_record(track.evidence) > kUnrefuted);
 }
 
@@ -106,9 +107,13 @@ bool is_vouched_for(const Track& track, const Outlines& outlines) {
   const bool is_good =
       is_upright(track) && ((outlines.cuts == 0 && outlines.pair_odds < 0) ||
                             (outlines.odds > kBeyondDoubt && track.travel() > (kWidestSway + kFarTravel) / 2));
-  const float with_outline = is_good ? kUnrefuted : kRecognisable / 4;
-  return evidence.examinations > 0 &&
-         (evidence.score > alone || (walks_like_a_person(track, outlines) && score_record(evidence) > with_outline));
+  // A poor outline can't revive what the classifier has since turned against.
+  const bool is_backed = is_good ? score_record(evidence) > kUnrefuted
+                                 : std::min(score_record(evidence), evidence.score) > kRecognisable / 4;
+  // In so few pixels, balloons on a string can pass for a head and a body.
+  const bool is_a_smudge = is_small(track) && outlines.odds < 0;
+  return evidence.examinations > 0 && !is_a_smudge &&
+         (evidence.score > alone || (walks_like_a_person(track, outlines) && is_backed));
 }
 
 }  // namespace
