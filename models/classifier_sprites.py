@@ -1,4 +1,4 @@
-"""Cut-outs for the person classifier's examples: drawn people and things, and things from pictures with transparency."""
+"""Cut-outs for the person classifier's examples: drawn people and things, and pictures with transparency."""
 
 from dataclasses import replace
 

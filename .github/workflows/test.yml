@@ -15,9 +15,10 @@ jobs:
       fail-fast: false
       matrix:
         runner: [ubuntu-24.04, ubuntu-24.04-arm]
+        image: ["python:3.15-bookworm", "debian:bookworm"] # the second has the oldest Python that a Pi does
     runs-on: ${{ matrix.runner }}
     container:
-      image: debian:bookworm
+      image: ${{ matrix.image }}
       options: --init # the tests start servers, whose ends something must reap
     timeout-minutes: 90
     steps:
