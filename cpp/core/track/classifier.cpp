@@ -21,7 +21,7 @@ constexpr float kOddsPerUnit = 4;
 
 // On real pictures the network is less sure of people than BlazePose is, and about as sure of things.
 constexpr float kUsualThing = -3.7F;  // log odds
-constexpr float kStretch = 1.4F;
+constexpr float kStretch = 1.3F;
 
 constexpr float kShouldersInHeight = 3.6F;
 

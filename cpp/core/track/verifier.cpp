@@ -97,7 +97,8 @@ bool has_come_far(const Track& track, const Outlines& outlines) {
          outlines.swing > kClearSwing &&
          outlines.odds > (track.alone().box.height() < kSmallestExamined ? kConvincing : kLikely) &&
          outlines.sharpness > kInFocus * 2 / 3 &&
-         (is_small(track) || (evidence.examinations > 0 && score_record(evidence) > kVetoed));
+         (is_small(track) ? evidence.refusals < kRefusalsNeeded
+                          : evidence.examinations > 0 && score_record(evidence) > kVetoed);
 }
 
 // The better the outline, the less the classifier has to add.
