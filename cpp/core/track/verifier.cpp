@@ -105,12 +105,13 @@ bool has_come_far(const Track& track, const Outlines& outlines) {
 bool is_vouched_for(const Track& track, const Outlines& outlines) {
   const Evidence& evidence = track.evidence;
   const float alone = (track.travel() < kLeastTravel ? 2 * kRecognisable : kRecognisable) - outlines.odds / 3;
-  const bool is_good =
-      is_upright(track) && ((outlines.cuts == 0 && outlines.pair_odds < 0) ||
-                            (outlines.odds > kBeyondDoubt && track.travel() > (kWidestSway + kFarTravel) / 2));
+  const bool is_whole = is_upright(track) && outlines.cuts == 0 && outlines.pair_odds < 0;
+  const bool has_crossed =
+      is_upright(track) && outlines.odds > kBeyondDoubt && track.travel() > (kWidestSway + kFarTravel) / 2;
+  const float record = score_record(evidence);
   // A poor outline can't revive what the classifier has since turned against.
-  const bool is_backed = is_good ? score_record(evidence) > kUnrefuted
-                                 : std::min(score_record(evidence), evidence.score) > kRecognisable / 4;
+  const bool is_backed = (has_crossed && record > kVetoed) || (is_whole && record > kUnrefuted) ||
+                         std::min(record, evidence.score) > kRecognisable / 4;
   // In so few pixels, balloons on a string can pass for a head and a body.
   const bool is_a_smudge = is_small(track) && outlines.odds < 0;
   return evidence.examinations > 0 && !is_a_smudge &&
