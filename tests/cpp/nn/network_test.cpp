@@ -3,8 +3,11 @@
 #include <doctest/doctest.h>
 
 #include <algorithm>
+#include <array>
 #include <cstring>
 #include <set>
+#include <stdexcept>
+#include <utility>
 
 #include "nn/plain_maps.hpp"
 #include "nn/random_networks.hpp"
