@@ -45,7 +45,9 @@ TEST_CASE("fuzz: any film of any size leaves whole detections") {
   for (int seed = 0; seed < trials(14); ++seed) {
     Dice dice(seed);
     const Network segmenter = random_network(dice, kEveryOperation, 14);
-    const Network classifier = random_network(dice, kTwiceHalved, 14);
+    std::vector<std::int32_t> convinced = random_parameters(dice, kTwiceHalved, 0);
+    convinced[0] = 30000;  // the bias of its odds
+    const Network classifier(kTwiceHalved, convinced);
     std::vector<float> shapes(ShapeModel::kParameters);
     shapes[shapes.size() - kShapes + kPerson] = 4;  // so that whatever moves is followed as a person
     const bool is_large = seed % 7 == 6;
