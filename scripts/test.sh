@@ -14,7 +14,9 @@ esac
 install_edgegait ".[test,lint${WITH_TRAINING:+,train}]" --config-settings=cmake.define.EDGEGAIT_WERROR=ON
 command -v ntfy >/dev/null || scripts/fetch_ntfy.sh .venv/bin
 
-scripts/lint.sh
+scripts/lint.sh & # mypy spends minutes on numpy's overloads, on one core
+linting=$!
 scripts/test_kernels.sh
 scripts/test_fuzz.sh
+wait $linting
 OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 pytest --numprocesses auto --maxprocesses 4 --dist loadfile
