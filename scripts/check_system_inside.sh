@@ -16,6 +16,7 @@ refused() { ! "$@" >/dev/null 2>&1; }
 property() { systemctl show --value --property "$2" "$1"; }
 status_says() { { as_owner edgegait status --json || true; } | jq --exit-status "$1"; }
 phone() { curl --silent --fail --insecure --cookie /root/cookies --cookie-jar /root/cookies --json "$2" "$page/edgegait/api/$1"; }
+phone_lists_ana() { phone people '{}' | grep -F "$ana"; }
 ports() { ss --no-header --listening --tcp --udp --numeric; }
 
 # soon COMMAND...: it succeeds within a few minutes, which is long only for a machine that is not emulated.
@@ -53,7 +54,7 @@ turn_the_page_on() {
     link=$(as_owner edgegait page on --json | jq --raw-output .pairing_link)
     refused phone people '{}'
     phone pair "{\"code\": \"${link##*/}\", \"name\": \"phone\"}" >/dev/null
-    phone people '{}' | grep -F "$ana" >/dev/null
+    soon phone_lists_ana # with no camera yet, the watchdog restarts the service every minute
     [ "$(ls "/proc/$(property edgegait-page MainPID)/root$state")" = page ]
     ok "the owner turns the page on without sudo; it answers a paired phone alone, and can't see the gallery"
 }
