@@ -51,7 +51,8 @@ add_debian_packages() {
 
 # The installer keeps apt's numpy, so the other wheels are chosen to suit it.
 add_wheels() {
-    python3 -m pip download --quiet "${pip_for_target[@]}" --dest "$bundle/wheels" "${wheel}[ui]" "numpy==$(debian_numpy)"
+    # pip reads markers for the Python that it runs on, and an older one needs the more packages.
+    "$work/tools/bin/pip" download --quiet "${pip_for_target[@]}" --dest "$bundle/wheels" "${wheel}[ui]" "numpy==$(debian_numpy)"
     rm "$bundle"/wheels/numpy-*.whl
 }
 
